@@ -6,6 +6,7 @@ import json
 import sys
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Mapping, Sequence
+from itertools import takewhile
 from threading import Event
 from typing import TYPE_CHECKING, Any
 
@@ -19,6 +20,7 @@ if TYPE_CHECKING:
     from langchain_core.tools import BaseTool
 
 WRITTEN_AT_ONCE = 6
+_TEXTS_TO_FIND_PREAMBLE = 20
 # From the model cards.
 KNOWN_LANGUAGES = {
     "ibm-granite/granite-3": (
@@ -79,24 +81,32 @@ class LocalModel:
             self.require_room(request)
         ratings = {at: request for at, request in enumerate(requests) if request.options}
         texts = {at: request for at, request in enumerate(requests) if not request.options}
-        for siblings in _grouped(ratings, lambda request: (request.system, request.prefix)):
-            if not stop.is_set():
-                self._rate(siblings, deliver)
+        if ratings and not stop.is_set():
+            by_text = _grouped(ratings, lambda request: (request.system, request.prefix))
+            self._rate(by_text, deliver, stop)
         for alike in _grouped(texts, lambda request: json.dumps(request.schema), WRITTEN_AT_ONCE):
             if not stop.is_set():
                 self._write(alike, deliver)
 
-    def _rate(self, requests: Mapping[int, Request], deliver: Deliver) -> None:
+    def _rate(
+        self, by_text: Sequence[Mapping[int, Request]], deliver: Deliver, stop: Event
+    ) -> None:
         from cdqi.models.local.network import load_network
-        from cdqi.models.local.readout import answer_siblings, pose
+        from cdqi.models.local.readout import Preamble, answer_siblings, pose, read_preamble
 
-        questions = [pose(self.checkpoint, request) for request in requests.values()]
-        answers = answer_siblings(load_network(self.checkpoint.folder), questions)
-        for at, question, (probabilities, reused) in zip(requests, questions, answers, strict=True):
-            usage = Usage(input_tokens=len(question.tokens), cache_read_tokens=reused)
-            broken = not all(0 <= p <= 1 for p in probabilities.values())
-            failure = "the model's probabilities are not numbers" if broken else None
-            deliver(at, self._reply({"probabilities": probabilities}, failure, usage))
+        network, preamble = load_network(self.checkpoint.folder), Preamble()
+        if len(by_text) > 1:
+            spread = by_text[:: max(1, len(by_text) // _TEXTS_TO_FIND_PREAMBLE)]
+            firsts = [pose(self.checkpoint, next(iter(each.values()))) for each in spread]
+            preamble = read_preamble(network, firsts)
+        for requests in takewhile(lambda _: not stop.is_set(), by_text):
+            questions = [pose(self.checkpoint, request) for request in requests.values()]
+            answers = answer_siblings(network, questions, preamble)
+            for at, question, (chances, reused) in zip(requests, questions, answers, strict=True):
+                usage = Usage(input_tokens=len(question.tokens), cache_read_tokens=reused)
+                broken = not all(0 <= p <= 1 for p in chances.values())
+                failure = "the model's probabilities are not numbers" if broken else None
+                deliver(at, self._reply({"probabilities": chances}, failure, usage))
 
     def _write(self, requests: Mapping[int, Request], deliver: Deliver) -> None:
         import torch

@@ -51,9 +51,8 @@ def pose(checkpoint: Checkpoint, request: Request) -> Question:
     return Question(chat + stem, exits)
 
 
-def read_prefix(network: Any, tokens: Sequence[int]) -> Any:
+def read_prefix(network: Any, tokens: Sequence[int], cache: Any = None) -> Any:
     """The key-value cache after reading these tokens; None when there are none."""
-    cache = None
     for start in range(0, len(tokens), _READ_AT_ONCE):
         chunk = torch.tensor([tokens[start : start + _READ_AT_ONCE]], device=network.device)
         output = network(chunk, cache=cache, use_cache=True, logits_to_keep=1)
@@ -61,15 +60,36 @@ def read_prefix(network: Any, tokens: Sequence[int]) -> Any:
     return cache
 
 
+@dataclass(frozen=True)
+class Preamble:
+    """The tokens with which prompts about different texts all begin, already read."""
+
+    tokens: Sequence[int] = ()
+    cache: Any = None
+
+
+@torch.inference_mode()
+def read_preamble(network: Any, questions: Sequence[Question]) -> Preamble:
+    tokens = questions[0].tokens[: _shared_before_fork(questions)]
+    return Preamble(tokens, read_prefix(network, tokens))
+
+
+def _shared_before_fork(questions: Sequence[Question]) -> int:
+    return shared_length([question.tokens[: question.fork - 1] for question in questions])
+
+
 @torch.inference_mode()
 def answer_siblings(
-    network: Any, questions: Sequence[Question]
+    network: Any, questions: Sequence[Question], preamble: Preamble
 ) -> Iterator[tuple[dict[str, float], int]]:
     """Each question's probabilities and the tokens it reused; what they share is read once."""
-    shared = shared_length([question.tokens[: question.fork - 1] for question in questions])
+    shared = _shared_before_fork(questions)
+    if shared_length([preamble.tokens, questions[0].tokens[:shared]]) < len(preamble.tokens):
+        preamble = Preamble()
+    known = len(preamble.tokens)
     if len(questions) == 1 and shared < _READ_AT_ONCE:
-        shared = 0
-    cache = read_prefix(network, questions[0].tokens[:shared])
+        shared = known
+    cache = read_prefix(network, questions[0].tokens[known:shared], copy.deepcopy(preamble.cache))
     for number, question in enumerate(questions):
         before_fork = question.fork - 1
         logits = network(
@@ -87,4 +107,4 @@ def answer_siblings(
             for position, token in question.exits.values()
         ]
         probabilities = torch.stack(scores).softmax(0).tolist()
-        yield dict(zip(question.exits, probabilities, strict=True)), shared if number else 0
+        yield dict(zip(question.exits, probabilities, strict=True)), shared if number else known
