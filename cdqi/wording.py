@@ -16,3 +16,7 @@ def figure(value: float | None, digits: int = 2) -> str:
 
 def span(interval: tuple[float, float] | None) -> str:
     return "none" if interval is None else " to ".join(map(figure, interval))
+
+
+def dollars(amount: float | None) -> str:
+    return "unknown" if amount is None else f"${amount:,.2f}"

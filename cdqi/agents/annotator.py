@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from statistics import fmean
 from typing import Any
 
@@ -73,9 +73,12 @@ class Annotator:
         ]
         return self._annotation(categories, segments, answers, calibration)
 
-    def apply(self, codebook: Codebook, segments: Sequence[Segment]) -> Annotation:
+    def apply(
+        self, codebook: Codebook, segments: Sequence[Segment], repeat: int = 0, step: str = "rating"
+    ) -> Annotation:
         """Rate segments with the cut points that are frozen in the codebook."""
-        answers = self._ask(codebook, codebook.categories, [s.text for s in segments], [])
+        texts = [segment.text for segment in segments]
+        answers = self._ask(codebook, codebook.categories, texts, [], repeat, step)
         return self._annotation(codebook.categories, segments, answers, codebook.calibration)
 
     def orders_examples(self, codebook: Codebook, category: Category) -> bool:
@@ -86,24 +89,34 @@ class Annotator:
         return bool(gaps) and fmean(gaps) > 0
 
     def jobs(
-        self, codebook: Codebook, categories: Sequence[Category], segments: Sequence[Segment]
+        self,
+        codebook: Codebook,
+        categories: Sequence[Category],
+        segments: Sequence[Segment],
+        repeat: int = 0,
     ) -> dict[Model, list[Request]]:
         """What rating these segments would ask of each model, for estimates."""
         texts = [segment.text for segment in segments]
         asked = categories[: 1 if self.mode == "joint" else None]
         return {
             model: [
-                r for category in asked for r in self._requests(rater, codebook, category, texts)
+                r
+                for category in asked
+                for r in self._requests(rater, codebook, category, texts, repeat)
             ]
             for rater, model in self.panel.items()
         }
 
     def _requests(
-        self, rater: str, codebook: Codebook, category: Category, texts: Sequence[str]
+        self, rater: str, codebook: Codebook, category: Category, texts: Sequence[str], repeat: int
     ) -> list[Request]:
+        if rater in self.in_process:  # nothing is sampled, so every repeat has the same answer
+            return isolated_requests(codebook, category, texts, in_process=True)
         if self.mode == "joint":
-            return joint_requests(codebook, texts)
-        return isolated_requests(codebook, category, texts, in_process=rater in self.in_process)
+            requests = joint_requests(codebook, texts)
+        else:
+            requests = isolated_requests(codebook, category, texts, in_process=False)
+        return [replace(request, repeat=repeat) for request in requests] if repeat else requests
 
     def _ask(
         self,
@@ -111,6 +124,8 @@ class Annotator:
         categories: Sequence[Category],
         texts: Sequence[str],
         with_examples: Sequence[str],
+        repeat: int = 0,
+        step: str = "rating",
     ) -> Answers:
         """The raters in `with_examples` also rate each category's example pair, after the texts."""
         asked = {
@@ -119,6 +134,7 @@ class Annotator:
                 codebook,
                 category,
                 [*texts, *((rater in with_examples and example_pair(category)) or ())],
+                repeat,
             )
             for rater in self.panel
             for category in categories
@@ -126,7 +142,7 @@ class Annotator:
         jobs: dict[Model, list[Request]] = defaultdict(list)
         for (rater, _), requests in asked.items():
             jobs[self.panel[rater]] += requests
-        answered = {model: iter(each) for model, each in self.asker.ask(jobs, "rating").items()}
+        answered = {model: iter(each) for model, each in self.asker.ask(jobs, step).items()}
         return {
             (rater, category): [next(answered[self.panel[rater]]) for _ in requests]
             for (rater, category), requests in asked.items()
@@ -191,6 +207,9 @@ class Annotator:
     ) -> Judgment:
         answer = self._answer(answered, category)
         score = stated = self._stated(answer, category) if answer else None
+        expected = None
+        if answer and stated is not None and "probabilities" in answer:
+            expected = expected_level(answer["probabilities"], category.values)
         status: Status = "scored"
         if answer is None:
             status = "failed"
@@ -198,8 +217,7 @@ class Annotator:
             status, score = "excluded", None
         elif stated is None:
             status = "not-applicable"
-        elif fitted:
-            expected = expected_level(answer["probabilities"], category.values)
+        elif fitted and expected is not None:
             score = calibrated_level(expected, fitted.cuts, category.values)
         return Judgment(
             category=category.id,
@@ -214,4 +232,5 @@ class Annotator:
             evidence=answer.get("evidence") if answer else None,
             failure=answered.reply.failure,
             reported_model=answered.reply.reported_model,
+            expected=expected,
         )

@@ -1,7 +1,6 @@
 """`cdqi induce`, `cdqi review` and `cdqi demo`."""
 
 import shlex
-import sys
 from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -10,6 +9,7 @@ import typer
 
 from cdqi.api import Study
 from cdqi.cli.corpus import Papers
+from cdqi.cli.options import Budget, DryRun, Panel, Yes, confirming, option
 from cdqi.cli.output import (
     AsJson,
     StudyFolder,
@@ -29,13 +29,7 @@ app = typer.Typer()
 _PAUSED = {"verdict": "paused"}
 
 
-def _option(help_: str, metavar: str, default: object = None) -> typer.models.OptionInfo:
-    shown = False if default is None else str(default)
-    option: typer.models.OptionInfo = typer.Option(help=help_, metavar=metavar, show_default=shown)
-    return option
-
-
-By = Annotated[str | None, _option("Your name, for the codebook's history.", "NAME")]
+By = Annotated[str | None, option("Your name, for the codebook's history.", "NAME")]
 
 
 @app.command()
@@ -43,40 +37,37 @@ def induce(
     paths: Annotated[list[Path] | None, typer.Argument(help="Transcripts to add first.")] = None,
     papers: Papers = None,
     workflow: Annotated[
-        str | None, _option("top-down, bottom-up or hybrid.", "NAME", "hybrid")
+        str | None, option("top-down, bottom-up or hybrid.", "NAME", "hybrid")
     ] = None,
     from_codebook: Annotated[
         str | None,
         typer.Option("--from", metavar="CODEBOOK", help="Refine this built-in or YAML codebook."),
     ] = None,
-    setting: Annotated[str | None, _option('Such as "US Senate hearings".', "TEXT")] = None,
-    language: Annotated[str | None, _option("The language to draft in.", "NAME", "en")] = None,
-    categories: Annotated[int | None, _option("How many categories to draft.", "N")] = None,
-    panel: Annotated[
-        str | None, _option("Models, or a preset: local, hosted, ollama, paper.", "A,B,C", "local")
-    ] = None,
+    setting: Annotated[str | None, option('Such as "US Senate hearings".', "TEXT")] = None,
+    language: Annotated[str | None, option("The language to draft in.", "NAME", "en")] = None,
+    categories: Annotated[int | None, option("How many categories to draft.", "N")] = None,
+    panel: Panel = None,
     writer: Annotated[
-        str | None, _option("The model that drafts and criticises.", "MODEL", "the panel's first")
+        str | None, option("The model that drafts and criticises.", "MODEL", "the panel's first")
     ] = None,
-    threshold: Annotated[float | None, _option("The α to reach.", "X", 0.667)] = None,
+    threshold: Annotated[float | None, option("The α to reach.", "X", 0.667)] = None,
     max_rounds: Annotated[
-        int | None, _option("Critic rounds; 0 measures the draft.", "N", 3)
+        int | None, option("Critic rounds; 0 measures the draft.", "N", 3)
     ] = None,
     mode: Annotated[
-        str | None, _option("isolated (a category a request) or joint.", "NAME", "isolated")
+        str | None, option("isolated (a category a request) or joint.", "NAME", "isolated")
     ] = None,
-    segment_words: Annotated[int | None, _option("The longest segment.", "N", 1500)] = None,
-    tuning_segments: Annotated[int | None, _option("Segments to tune on.", "N", 80)] = None,
-    sealed_segments: Annotated[int | None, _option("Segments to certify on.", "N", 280)] = None,
-    seed: Annotated[int | None, _option("Seeds the samples.", "N", 0)] = None,
+    segment_words: Annotated[int | None, option("The longest segment.", "N", 1500)] = None,
+    tuning_segments: Annotated[int | None, option("Segments to tune on.", "N", 80)] = None,
+    sealed_segments: Annotated[int | None, option("Segments to certify on.", "N", 280)] = None,
+    seed: Annotated[int | None, option("Seeds the samples.", "N", 0)] = None,
     interactive: Annotated[
         bool, typer.Option("--interactive", "-i", help="Decide each change yourself.")
     ] = False,
     by: By = None,
-    yes: Annotated[bool, typer.Option("--yes", "-y", help="Agree to a paid run.")] = False,
-    budget: Annotated[
-        float | None, _option("Agree, and pause before this spend.", "DOLLARS")
-    ] = None,
+    yes: Yes = False,
+    budget: Budget = None,
+    dry_run: DryRun = False,
     study: StudyFolder = Path("study"),
     as_json: AsJson = False,
 ) -> None:
@@ -84,19 +75,14 @@ def induce(
     from cdqi.cli.live_progress import LiveProgress
 
     with reporting_errors(as_json, _PAUSED), LiveProgress() as progress:
-
-        def confirm() -> bool:
-            progress.hide()
-            return yes or (sys.stdin.isatty() and typer.confirm("Go ahead?", err=True))
-
         try:
-            result = Study(study).induce(
+            result = Study(study, dry_run=dry_run).induce(
                 paths or (),
                 papers=papers or (),
                 workflow=workflow,
                 from_codebook=from_codebook,
                 interactive=interactive,
-                yes=confirm,
+                yes=confirming(yes, progress),
                 budget=budget,
                 progress=progress,
                 setting=setting,
@@ -125,7 +111,7 @@ def review(
         str | None, typer.Argument(help="Which run.", show_default="the last opened")
     ] = None,
     by: By = None,
-    budget: Annotated[float | None, _option("Stop a step before this spend.", "DOLLARS")] = None,
+    budget: Annotated[float | None, option("Stop a step before this spend.", "DOLLARS")] = None,
     study: StudyFolder = Path("study"),
     as_json: AsJson = False,
 ) -> None:

@@ -7,7 +7,19 @@ from typing import Annotated
 
 import typer
 
-from cdqi.cli import agreement, code, codebook, corpus, induce
+from cdqi.cli import (
+    agreement,
+    batch,
+    code,
+    codebook,
+    corpus,
+    dynamics,
+    export,
+    induce,
+    report,
+    score,
+    validate,
+)
 
 app = typer.Typer(
     add_completion=False,
@@ -16,7 +28,19 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for group in (induce, corpus, agreement, code, codebook):
+for group in (
+    corpus,
+    induce,
+    codebook,
+    agreement,
+    code,
+    score,
+    validate,
+    export,
+    dynamics,
+    report,
+    batch,
+):
     app.add_typer(group.app)
 
 

@@ -16,6 +16,8 @@ from rich.table import Table
 from rich.text import Text
 
 from cdqi.errors import CdqiError, Paused
+from cdqi.terms import DryRun, Forecast, ModelForecast
+from cdqi.wording import dollars, duration
 
 AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
 StudyFolder = Annotated[Path, typer.Option("--study", metavar="DIR", help="The study's folder.")]
@@ -59,6 +61,9 @@ def reporting_errors(as_json: bool, when_paused: Mapping[str, str] | None = None
     try:
         yield
         return
+    except DryRun as stopped:
+        _show_forecast(stopped.forecast, as_json)
+        raise typer.Exit from None
     except CdqiError as error:
         failure = error
     except KeyboardInterrupt:
@@ -72,3 +77,28 @@ def reporting_errors(as_json: bool, when_paused: Mapping[str, str] | None = None
     if as_json:
         print_json({"error": str(failure)}, **(when_paused or {} if paused else {}))
     raise typer.Exit(failure.exit_code)
+
+
+def _show_forecast(forecast: Forecast, as_json: bool) -> None:
+    if as_json:
+        print_json(forecast, dry_run=True)
+        return
+    if forecast.sample_prompt:
+        say("A sample prompt", "bold")
+        say(f"{forecast.sample_prompt}\n")
+    rows: list[tuple[str, Forecast | ModelForecast]] = [(m.model, m) for m in forecast.models]
+    rows.append(("All", forecast))
+    print_table(
+        ["Model", "Requests", "Tokens in", "Tokens out", "Cost"],
+        [
+            [
+                name,
+                f"{f.requests:,}",
+                f"{f.input_tokens:,}",
+                f"{f.output_tokens:,}",
+                dollars(f.dollars),
+            ]
+            for name, f in rows
+        ],
+    )
+    say(f"Roughly {duration(forecast.seconds)}. This was a dry run: no model was asked.")

@@ -8,6 +8,7 @@ from typing import Any
 from pydantic import TypeAdapter
 
 from cdqi.digests import digest
+from cdqi.errors import InputError
 from cdqi.store.database import Database
 from cdqi.tools.split import Part, assign_parts, draw_order
 from cdqi.transcripts.values import Transcript
@@ -67,8 +68,43 @@ class Corpus:
     def transcripts(self, part: Part, seed: int = 0) -> Iterator[Transcript]:
         """In a seeded order, loaded one at a time."""
         for id_ in sorted(self.ids(part), key=lambda id_: draw_order(seed, id_)):
-            [(content,)] = self._database.rows("SELECT content FROM transcripts WHERE id = ?", id_)
-            yield _TRANSCRIPT.validate_json(content)
+            yield self.get(id_)
+
+    def get(self, id_: str) -> Transcript:
+        [(content,)] = self._database.rows("SELECT content FROM transcripts WHERE id = ?", id_)
+        return _TRANSCRIPT.validate_json(content)
+
+    def parts(self) -> dict[str, Part | None]:
+        """Every transcript's id, in order, and its part once it has one."""
+        return dict(self._database.rows("SELECT id, part FROM transcripts ORDER BY id"))
+
+    def metadata(self) -> dict[str, dict[str, str]]:
+        """Every transcript's fields, without loading its turns."""
+        rows = self._database.rows(
+            "SELECT id, language, content ->> '$.source', content ->> '$.metadata' "
+            "FROM transcripts ORDER BY id"
+        )
+        return {
+            id_: {"language": language, "source": source} | json.loads(metadata)
+            for id_, language, source, metadata in rows
+        }
+
+    def selected(self, name: str | None) -> list[str]:
+        """The ids in a saved selection; with no name, all."""
+        if name is None:
+            return list(self.parts())
+        saved = dict(self._database.rows("SELECT name, ids FROM selections"))
+        if name not in saved:
+            raise InputError(
+                f"There is no selection named {name!r}. "
+                + (
+                    f"This study has: {', '.join(saved)}."
+                    if saved
+                    else "Save one with `cdqi corpus`."
+                )
+            )
+        ids: list[str] = json.loads(saved[name])
+        return ids
 
     def has_others_than(self, ids: list[str]) -> bool:
         query = "SELECT 1 FROM transcripts WHERE id NOT IN (SELECT value FROM json_each(?)) LIMIT 1"

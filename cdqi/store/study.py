@@ -15,8 +15,10 @@ from cdqi.store.corpus import Corpus
 from cdqi.store.database import Database
 from cdqi.store.judgments import Judgments
 from cdqi.store.ledger import Ledger
+from cdqi.store.results import Results
 from cdqi.store.reviews import Reviews
 from cdqi.store.runs import Runs
+from cdqi.store.scorings import Scorings
 
 
 class StudyStore:
@@ -40,6 +42,8 @@ class StudyStore:
         self.ledger = Ledger(self.database)
         self.runs = Runs(self.database)
         self.reviews = Reviews(self.database)
+        self.results = Results(self.database)
+        self.scorings = Scorings(self.database)
 
     def __enter__(self) -> Self:
         return self

@@ -27,6 +27,7 @@ class Judgment:
     evidence: str | None = None
     failure: str | None = None
     reported_model: str | None = None
+    expected: float | None = None  # an in-process rater's probability-weighted rank, from 0
 
 
 def tabulate(

@@ -2,7 +2,7 @@
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import accumulate, groupby, pairwise
 
 from cdqi.errors import InputError
@@ -51,6 +51,16 @@ def segment(transcript: Transcript, max_words: int = 1500) -> list[Segment]:
             first, last, words = run[0].turn, run[-1].turn, sum(piece.words for piece in run)
             segments.append(Segment(transcript.id, len(segments), first, last, text, words, part))
     return segments
+
+
+def speeches(transcript: Transcript, max_words: int = 1500, shortest: int = 1) -> list[Segment]:
+    """Each turn of at least `shortest` words on its own, in parts if it is over `max_words`."""
+    found: list[Segment] = []
+    for at, turn in enumerate(transcript.turns):
+        if count_words(turn.text) >= shortest:
+            for part in segment(replace(transcript, turns=(turn,)), max_words):
+                found.append(replace(part, index=len(found), first_turn=at, last_turn=at))
+    return found
 
 
 def _stretches(sizes: Sequence[int], max_words: int) -> list[tuple[range, int | None]]:

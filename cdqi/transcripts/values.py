@@ -17,6 +17,14 @@ class Turn:
     role: str | None = None
     party: str | None = None
     cut_off: bool = False
+    # Whatever else is known: `majority` ("majority" or "minority"), `state`, `gender`, `time`…
+    details: dict[str, str] = field(default_factory=dict, hash=False)
+
+    @property
+    def fields(self) -> dict[str, str]:
+        """All that is known of the speaker, by the names that results can be grouped by."""
+        named = {"speaker": self.speaker, "role": self.role, "party": self.party}
+        return self.details | {name: value for name, value in named.items() if value}
 
 
 @dataclass(frozen=True, slots=True)

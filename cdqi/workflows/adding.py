@@ -5,6 +5,7 @@ from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import TypeVar
 
+from cdqi.agents.progress import Progress
 from cdqi.errors import InputError
 from cdqi.literature.papers import read_paper
 from cdqi.store.study import StudyStore
@@ -83,6 +84,17 @@ def add_files(study: StudyStore, paths: Sequence[Path], papers: Sequence[Path]) 
         status = "added" if study.corpus.add_paper(asdict(paper)) else "duplicate"
         added.papers.append(AddedPaper(paper.reference, str(file), status, len(paper.pages)))
     return added
+
+
+def report_added(added: Added, progress: Progress) -> None:
+    for refusal in added.refused:
+        progress.say(f"Left out: {refusal.error}")
+    for each in added.transcripts:
+        if each.status == "near-duplicate":
+            progress.say(f"Left out: {each.file} is another version of {each.id}.")
+        elif each.status == "added":
+            for warning in each.warnings:
+                progress.say(f"{each.id}: {warning}")
 
 
 def _summary(transcript: Transcript, file: Path, id_: str, status: str) -> AddedTranscript:

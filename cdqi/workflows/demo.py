@@ -6,6 +6,7 @@ from cdqi.agents.progress import Progress
 from cdqi.errors import InputError
 from cdqi.models.embeddings import SMALL_EMBEDDER
 from cdqi.store.study import StudyStore
+from cdqi.terms import Terms
 from cdqi.workflows.induction import InductionJob, induce
 from cdqi.workflows.induction_result import InductionResult
 
@@ -37,4 +38,4 @@ def run_demo(folder: Path, progress: Progress) -> InductionResult:
             )
     progress.say("The demo's transcripts are invented, so its figures describe no real council.")
     job = InductionJob(paths=EXAMPLE_FILES, workflow="hybrid", options=OPTIONS)
-    return induce(folder, job, lambda: False, progress)
+    return induce(folder, job, Terms(), progress)

@@ -1,7 +1,7 @@
 """The main job: from files and options to a finished run."""
 
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -10,15 +10,15 @@ from cdqi.agents.progress import Progress
 from cdqi.codebooks.schema import Codebook
 from cdqi.digests import digest
 from cdqi.errors import AwaitingReview, InputError
-from cdqi.models.interface import Model
-from cdqi.models.local.model import LocalModel
-from cdqi.models.meter import Meter
 from cdqi.store.runs import Run
 from cdqi.store.settings import load_settings, save_settings
 from cdqi.store.study import StudyStore, settings_path
+from cdqi.terms import Terms
 from cdqi.wording import counted
-from cdqi.workflows.adding import Added, add_files
+from cdqi.workflows.adding import add_files, report_added
 from cdqi.workflows.codebook_history import Shelf
+from cdqi.workflows.crew import Crew, lasting_name
+from cdqi.workflows.estimate import Estimate
 from cdqi.workflows.induction_result import InductionResult, deliver
 from cdqi.workflows.notice import Notice
 from cdqi.workflows.review import SavedJob
@@ -36,36 +36,32 @@ class InductionJob:
     workflow: str | None = None
     from_codebook: str | Path | None = None
     options: Mapping[str, Any] = field(default_factory=dict)  # settings, where not None
-    budget: float | None = None
     interactive: bool = False
 
 
-def induce(
-    folder: Path, job: InductionJob, confirm: Callable[[], bool], progress: Progress
-) -> InductionResult:
-    """`confirm` is called, after the notice, only if text would leave this machine."""
+def induce(folder: Path, job: InductionJob, terms: Terms, progress: Progress) -> InductionResult:
     settings = load_settings(settings_path(folder)).overridden(job.options)
-    start, meter = _start(job, folder), Meter(job.budget)
-    agreed = confirm if job.budget is None else lambda: True
+    start = _start(job, folder)
     model_specs(settings)  # a bad panel is refused before a study is made
     with StudyStore(folder, create=bool(job.paths)) as study, study.long_run():
-        _report(add_files(study, job.paths, job.papers), progress)
+        report_added(add_files(study, job.paths, job.papers), progress)
         study.corpus.split()
         if not study.corpus.ids("tuning"):
             raise InputError(f"{folder} has no transcripts. Add some with `cdqi add PATH`.")
-        team = Team(study, settings, start, meter, progress)
+        team = Team(Crew(study, settings, terms, progress), start)
+        meter = team.crew.meter
         key = _run_key(team, job.interactive)
         run = study.runs.with_key(key)
         if run and run.outcome:
             if run.outcome.failures:
-                _ask_again(team, run, agreed)
+                _ask_again(team, run)
             else:
                 progress.say("This run has already finished, so no model is asked.")
             return deliver(study, run, meter, progress)
 
         under_review = run is not None and study.reviews.latest(run.name) is not None
         if not under_review:
-            _announce(team, agreed, progress)
+            _announce(team, progress)
         given = {name for name in _REMEMBERED if job.options.get(name) is not None}
         save_settings(settings_path(folder), settings.model_dump(mode="json", include=given))
         run = run or study.runs.start(key, study.unused_name(_stem(start)))
@@ -94,17 +90,6 @@ def _start(job: InductionJob, folder: Path) -> str | Codebook:
     return job.workflow or "hybrid"
 
 
-def _report(added: Added, progress: Progress) -> None:
-    for refusal in added.refused:
-        progress.say(f"Left out: {refusal.error}")
-    for each in added.transcripts:
-        if each.status == "near-duplicate":
-            progress.say(f"Left out: {each.file} is another version of {each.id}.")
-        elif each.status == "added":
-            for warning in each.warnings:
-                progress.say(f"{each.id}: {warning}")
-
-
 def _run_key(team: Team, interactive: bool) -> str:
     """The same for the same job on the same corpus, which is how a command resumes."""
     corpus, start = team.study.corpus, team.start
@@ -112,7 +97,7 @@ def _run_key(team: Team, interactive: bool) -> str:
     return digest(
         [
             team.settings.model_dump(mode="json", exclude=named_elsewhere, exclude_defaults=True),
-            list(map(_name, (*team.annotator.panel.values(), team.writer.model))),
+            list(map(lasting_name, (*team.annotator.panel.values(), team.writer.model))),
             start
             if isinstance(start, str)
             else start.model_dump(mode="json", exclude_defaults=True),
@@ -123,23 +108,20 @@ def _run_key(team: Team, interactive: bool) -> str:
     )
 
 
-def _name(model: Model) -> object:
-    """Its identity, unless finding that out could start a download before the notice."""
-    from_hub = isinstance(model, LocalModel) and not model.checkpoint.is_folder
-    return str(model.spec) if from_hub else model.identity
-
-
-def _announce(team: Team, confirm: Callable[[], bool], progress: Progress) -> None:
-    team.require_keys()
+def _announce(team: Team, progress: Progress) -> None:
+    crew = team.crew
+    if not crew.terms.dry_run:
+        crew.require_keys(crew.models)
     notice = Notice(team)
     for line in notice.lines():
         progress.say(line)
-    progress.step("Fetching and checking the models")
-    progress.say(notice.check_length())
-    _require_consent(team, confirm)
+    if not crew.terms.dry_run:
+        progress.step("Fetching and checking the models")
+        progress.say(notice.check_length())
+    crew.consent(notice.range[1], crew.models)
 
 
-def _ask_again(team: Team, run: Run, confirm: Callable[[], bool]) -> None:
+def _ask_again(team: Team, run: Run) -> None:
     from cdqi.graphs.certify_step import ask_again
 
     assert run.outcome
@@ -147,16 +129,8 @@ def _ask_again(team: Team, run: Run, confirm: Callable[[], bool]) -> None:
     team.progress.say(
         f"This run has finished, but for {failed} that failed and will be asked again."
     )
-    _require_consent(team, confirm)
+    team.crew.consent(Estimate(), team.crew.models)
     ask_again(run.outcome, team.context(run, interactive=False))
-
-
-def _require_consent(team: Team, confirm: Callable[[], bool]) -> None:
-    if team.remote and not confirm():
-        raise InputError(
-            "This run sends text to a provider and may cost money, so nothing was asked. "
-            "Run it again with --yes, or with --budget DOLLARS."
-        )
 
 
 def _stem(start: str | Codebook) -> str:

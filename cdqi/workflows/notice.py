@@ -11,7 +11,6 @@ from cdqi.errors import InputError
 from cdqi.graphs.induction_context import sample_segments
 from cdqi.graphs.tuning_steps import reworded_per_round
 from cdqi.languages import language_name
-from cdqi.models.hosted import endpoint
 from cdqi.models.interface import Model, Request
 from cdqi.models.local.checkpoint import Checkpoint
 from cdqi.models.local.model import LocalModel
@@ -24,7 +23,9 @@ from cdqi.tools.decision import (
 )
 from cdqi.transcripts.values import Segment
 from cdqi.wording import counted, duration
-from cdqi.workflows.team import Estimate, Team
+from cdqi.workflows.crew import cost_line
+from cdqi.workflows.estimate import Estimate
+from cdqi.workflows.team import Team
 
 _USUAL_CATEGORIES = 6
 _DRAFTING_REQUESTS, _SMALL_DRAFTING_REQUESTS = 15, 6
@@ -34,7 +35,7 @@ _LONG_RUN_SECONDS = 2 * 3600
 class Notice:
     def __init__(self, team: Team) -> None:
         self.team, self.study, self.settings = team, team.study, team.settings
-        self.start, self.annotator, self.models = team.start, team.annotator, team.models
+        self.start, self.annotator, self.models = team.start, team.annotator, team.crew.models
 
     def lines(self) -> list[str]:
         corpus = self.study.corpus
@@ -101,7 +102,7 @@ class Notice:
         return self.annotator.jobs(self._codebook, self._codebook.categories, segments)
 
     @cached_property
-    def _range(self) -> tuple[Estimate, Estimate]:
+    def range(self) -> tuple[Estimate, Estimate]:
         """With no round of the critic, and with all of them."""
         team, codebook = self.team, self._codebook
         least = team.rating(self._measuring)
@@ -132,7 +133,7 @@ class Notice:
         return f"Downloads: {size:.1f} GB ({', '.join(each.name for each in wanted)})."
 
     def _time(self) -> str:
-        least, most = (each.seconds for each in self._range)
+        least, most = (each.seconds for each in self.range)
         line = f"Time: roughly {duration(least)}"
         if duration(most) != duration(least):
             line += f", or {duration(most)} if the critic uses every round"
@@ -143,17 +144,8 @@ class Notice:
         return f"{line}. Answers already in the study are not asked for again."
 
     def _money(self) -> str:
-        least, most = self._range
-        cost = "nothing"
-        if most.dollars:
-            cost = f"roughly ${least.dollars:.2f}, or ${most.dollars:.2f} with every critic round"
-        if most.unpriced:
-            unknown = f"unknown for {', '.join(sorted(most.unpriced))} (set a price in study.toml)"
-            cost = f"{unknown}; for the others, {cost}" if most.dollars else unknown
-        places = ", ".join(dict.fromkeys(endpoint(model.spec) for model in self.team.remote))
-        return f"Cost: {cost}. " + (
-            f"Text is sent to {places}." if places else "No text leaves this machine."
-        )
+        least, most = self.range
+        return cost_line(least, self.models, f", or ${most.dollars:.2f} with every critic round")
 
     def _languages(self) -> str:
         spoken = [code for code in self.study.corpus.languages() if code != "und"]

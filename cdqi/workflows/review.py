@@ -21,9 +21,12 @@ from cdqi.store.reviews import Card, Case
 from cdqi.store.runs import Run
 from cdqi.store.settings import Settings, load_settings
 from cdqi.store.study import StudyStore, settings_path
+from cdqi.terms import Terms
 from cdqi.tools.reliability import mean_if_all_defined
+from cdqi.workflows.crew import Crew
+from cdqi.workflows.estimate import Estimate
 from cdqi.workflows.induction_result import InductionResult, deliver
-from cdqi.workflows.team import Estimate, Team
+from cdqi.workflows.team import Team
 
 _SEARCH_RESULTS = 8
 
@@ -199,7 +202,8 @@ class Review:
 
     def _team(self) -> Team:
         """A new one for each step, so that a request that failed is asked again."""
-        return Team(self.study, self.settings, self._start, self._meter, self._progress)
+        crew = Crew(self.study, self.settings, Terms(), self._progress, self._meter)
+        return Team(crew, self._start)
 
     @cached_property
     def _context(self) -> Context:

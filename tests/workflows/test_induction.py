@@ -290,7 +290,7 @@ def test_one_transcript_still_gets_a_codebook(tmp_path, serving):
 
 def test_text_does_not_leave_the_machine_without_a_yes(study, serving, monkeypatch):
     server = serving()
-    monkeypatch.setattr("cdqi.workflows.team.is_loopback", lambda spec: False)
+    monkeypatch.setattr("cdqi.workflows.crew.is_loopback", lambda spec: False)
     with pytest.raises(InputError, match="--yes"):
         study.induce(panel=PANEL, **TINY)
     assert not server.calls

@@ -14,8 +14,8 @@ from cdqi.graphs.review_values import Offer
 from cdqi.literature.passages import Passage
 from cdqi.store.reviews import Card, Case, text_key
 from cdqi.wording import counted, duration, figure, span
+from cdqi.workflows.estimate import Estimate
 from cdqi.workflows.review import Review
-from cdqi.workflows.team import Estimate
 
 _BARS = "·▁▂▃▄▅▆▇█"
 _TREND_ROUNDS = 3

@@ -1,0 +1,7 @@
+"""Argument dynamics."""
+
+from cdqi.api.base import StudyFolder
+
+
+class DynamicsMethods(StudyFolder):
+    pass

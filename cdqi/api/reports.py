@@ -1,0 +1,7 @@
+"""The HTML report."""
+
+from cdqi.api.base import StudyFolder
+
+
+class ReportMethods(StudyFolder):
+    pass

@@ -1,0 +1,5 @@
+"""`cdqi batch`."""
+
+import typer
+
+app = typer.Typer()

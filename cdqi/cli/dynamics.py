@@ -1,0 +1,5 @@
+"""`cdqi dynamics`."""
+
+import typer
+
+app = typer.Typer()

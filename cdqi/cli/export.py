@@ -1,0 +1,5 @@
+"""`cdqi compare` and `cdqi export`."""
+
+import typer
+
+app = typer.Typer()

@@ -1,0 +1,5 @@
+"""`cdqi report` and `cdqi serve`."""
+
+import typer
+
+app = typer.Typer()

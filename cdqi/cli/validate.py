@@ -1,0 +1,5 @@
+"""`cdqi validate`."""
+
+import typer
+
+app = typer.Typer()

@@ -1,0 +1,151 @@
+"""From a codebook and a corpus to stored scores."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, cast, get_args
+
+from cdqi.agents.annotator import Annotator
+from cdqi.agents.progress import Progress
+from cdqi.codebooks.schema import Codebook
+from cdqi.digests import digest
+from cdqi.errors import InputError
+from cdqi.models.spec import parse_panel
+from cdqi.store.scorings import Method, Scoring, UnitKind
+from cdqi.store.settings import Settings, load_settings
+from cdqi.store.study import StudyStore, settings_path
+from cdqi.terms import Terms
+from cdqi.tools.split import draw_order
+from cdqi.wording import counted
+from cdqi.workflows.adding import add_files, report_added
+from cdqi.workflows.certificate_scope import outside_certificate
+from cdqi.workflows.codebook_history import Shelf
+from cdqi.workflows.crew import Crew, lasting_name
+from cdqi.workflows.cut_points import CutPoints
+from cdqi.workflows.estimate import Estimate
+from cdqi.workflows.grouping import Grouping
+from cdqi.workflows.score_result import ScoreResult, score_result
+from cdqi.workflows.scorer import Scorer
+
+MOST_REPEATS = 20
+_TRANSCRIPTS_TO_ESTIMATE_FROM = 300
+
+
+@dataclass(frozen=True)
+class ScoreJob:
+    paths: Sequence[Path] = ()
+    codebook: str | Path | None = None
+    options: Mapping[str, Any] = field(default_factory=dict)  # settings, where not None
+    unit: str = "segment"
+    shortest_speech: int = 20
+    repeats: int = 1
+    by: Sequence[str] = ()
+    selection: str | None = None
+    precision: float | None = None
+
+
+def score(folder: Path, job: ScoreJob, terms: Terms, progress: Progress) -> ScoreResult:
+    found = Shelf(folder).find(job.codebook)
+    settings = _settings(folder, found.codebook, job.options)
+    method = _method(found.codebook, settings, job)
+    with (
+        StudyStore(folder, create=bool(job.paths)) as study,
+        study.long_run(),
+        Crew(study, settings, terms, progress) as crew,
+    ):
+        annotator = crew.annotator(parse_panel(method.panel), method.mode)
+        report_added(add_files(study, job.paths, ()), progress)
+        study.corpus.split()
+        if not (ids := study.corpus.selected(job.selection)):
+            raise InputError(f"{folder} has no transcripts. Add some with `cdqi add PATH`.")
+        grouping = Grouping(study, job.by, method.unit, ids)
+        metadata = study.corpus.metadata()
+        outside = outside_certificate(method, {metadata[id_]["language"] for id_ in ids})
+        method = method.model_copy(update={"outside_certificate": outside})
+        progress.say(
+            f"Scoring {counted(len(ids), 'transcript')} with {found.label}, "
+            f"by {', '.join(method.panel)}."
+        )
+        stem = Path(found.name).stem if found.path == Path(found.name) else found.name
+        scoring = _score(crew, annotator, method, ids, stem)
+        return score_result(study, scoring, grouping, crew.meter)
+
+
+def _settings(folder: Path, codebook: Codebook, options: Mapping[str, Any]) -> Settings:
+    """A certificate supplies the unit and mode, but never a panel, which could be a paid one."""
+    certificate = codebook.certificate
+    certified = certificate.model_dump(include={"mode", "segment_words"}) if certificate else {}
+    settings = load_settings(settings_path(folder)).overridden(certified).overridden(options)
+    in_process = any(spec.provider == "local" for spec in parse_panel(settings.panel))
+    if in_process and certified and not options.get("mode"):
+        return settings.overridden({"mode": "isolated"})
+    return settings
+
+
+def _method(codebook: Codebook, settings: Settings, job: ScoreJob) -> Method:
+    if job.unit not in get_args(UnitKind):
+        raise InputError(f"--unit cannot be {job.unit!r}. Use segment or speech.")
+    if not 1 <= job.repeats <= MOST_REPEATS:
+        raise InputError(f"--repeats cannot be {job.repeats}. Use 1 to {MOST_REPEATS}.")
+    return Method(
+        codebook=codebook,
+        panel=tuple(map(str, parse_panel(settings.panel))),
+        mode=settings.mode,
+        unit=cast(UnitKind, job.unit),
+        segment_words=settings.segment_words,
+        shortest_speech=max(job.shortest_speech, 1) if job.unit == "speech" else None,
+        repeats=job.repeats,
+    )
+
+
+def _key(method: Method, annotator: Annotator) -> str:
+    codebook = method.codebook
+    return digest(
+        [
+            codebook.wording,
+            [category.id for category in codebook.categories],
+            sorted((c.model, c.category, c.cuts, c.orders_examples) for c in codebook.calibration),
+            list(map(lasting_name, annotator.panel.values())),
+            method.model_dump(exclude={"codebook", "outside_certificate"}),
+        ]
+    )
+
+
+def _score(
+    crew: Crew, annotator: Annotator, method: Method, ids: Sequence[str], stem: str
+) -> Scoring:
+    scorings, cuts = crew.study.scorings, CutPoints(crew, annotator, method, ids)
+
+    def calibrated() -> Method:
+        return method.model_copy(update={"codebook": cuts.calibrated()})
+
+    done = scorings.complete(_key(calibrated(), annotator)) if cuts.are_frozen else set()
+    left = [id_ for id_ in ids if id_ not in done]
+    crew.agree(_estimate(Scorer(crew, annotator, method), left) + cuts.estimate())
+    scorer = Scorer(crew, annotator, calibrated())
+    scoring = scorings.open(_key(scorer.method, annotator), stem, scorer.method, ids)
+    finished = len(ids) - len(left)
+    for batch in scorer.batches(left):
+        crew.progress.step(f"Scoring transcripts {finished + 1:,} to {finished + len(batch):,}")
+        scorings.save(scoring, scorer.rate(batch))
+        finished += len(batch)
+    return scoring
+
+
+def _estimate(scorer: Scorer, ids: Sequence[str]) -> Estimate:
+    sample = sorted(ids, key=lambda id_: draw_order(0, id_))[:_TRANSCRIPTS_TO_ESTIMATE_FROM]
+    total = Estimate()
+    for batch in scorer.batches(sample):
+        total += scorer.estimate([each for units in batch.values() for each in units])
+    if len(sample) == len(ids):
+        return total
+    # A sample with nothing left to ask must not let the rest go ahead unannounced.
+    return (
+        total * (len(ids) / len(sample))
+        if total.requests
+        else _estimate(scorer, _rest(ids, sample))
+    )
+
+
+def _rest(ids: Sequence[str], sample: Sequence[str]) -> list[str]:
+    return sorted(set(ids) - set(sample))

@@ -1,0 +1,133 @@
+import asyncio
+import csv
+import re
+from statistics import fmean
+
+import pytest
+
+from cdqi import Study
+from cdqi.errors import InputError
+from cdqi.store.study import StudyStore
+from tests.simulated import CLEAR, GRADES, PANEL, Brain, is_rating, write_codebook
+
+
+@pytest.fixture
+def study(tmp_path):
+    return Study(tmp_path / "study")
+
+
+@pytest.fixture
+def options(tmp_path):
+    codebook = write_codebook(tmp_path / "mine.yaml", respect=CLEAR, reasons="Vague.")
+    return {"codebook": codebook, "panel": PANEL, "segment_words": 40}
+
+
+def true_levels(file, speaker=None):
+    rows = [row for row in csv.DictReader(file.open()) if speaker in (None, row["speaker"])]
+    return [GRADES.index(re.search(r"grade (\w+)", row["text"])[1]) + 1 for row in rows]
+
+
+class Exact(Brain):
+    def rate(self, call, wording):
+        return {"evidence": "", "score": GRADES.index(re.search(r"grade (\w+)", call.text)[1]) + 1}
+
+
+@pytest.fixture
+def small(tmp_path):
+    from tests.simulated import write_corpus
+
+    return write_corpus(tmp_path / "small", transcripts=3, turns=4)
+
+
+@pytest.mark.parametrize("mode", ["isolated", "joint"])
+def test_each_discussion_gets_the_mean_of_its_true_levels(study, small, serving, options, mode):
+    serving(Exact())
+    result = study.score(small, mode=mode, **options)
+    truth = {file.stem: fmean(true_levels(file)) for file in small.iterdir()}
+    assert {t.id: t.cdqi for t in result.transcripts} == pytest.approx(truth)
+    assert result.overall.cdqi == pytest.approx(fmean(truth.values()))
+    assert result.to_frame().set_index("transcript").cdqi.to_dict() == pytest.approx(truth)
+
+
+def test_a_second_run_asks_nothing_and_keeps_its_name(study, small, serving, options):
+    server = serving()
+    first = study.score(small, **options)
+    asked = len(server.calls)
+    second = study.score(**options)
+    assert len(server.calls) == asked == 3 * 4 * 2 * 3
+    assert (second.name, second.transcripts) == (first.name, first.transcripts)
+    assert study.scores().transcripts == first.transcripts
+
+
+def test_repeats_are_separate_requests(study, small, serving, options):
+    server = serving()
+    result = study.score(small, repeats=2, **options)
+    assert len(server.calls) == 2 * 3 * 4 * 2 * 3
+    assert result.overall.cdqi == pytest.approx(fmean(result.overall.repeats))
+
+
+def test_speakers_are_compared_by_speech(study, small, serving, options):
+    serving(Exact())
+    result = study.score(small, unit="speech", by="Speaker", **options)
+    truth = {
+        f"Member {letter}": fmean(
+            fmean(true_levels(file, f"Member {letter}")) for file in small.iterdir()
+        )
+        for letter in "ABC"
+    }
+    assert {g.group["speaker"]: g.cdqi for g in result.groups} == pytest.approx(truth)
+
+
+@pytest.mark.parametrize(("by", "cause"), [("speaker", "--unit speech"), ("colour", "no field|No")])
+def test_a_grouping_that_cannot_work_costs_nothing(study, small, serving, options, by, cause):
+    server = serving()
+    with pytest.raises(InputError, match=cause):
+        study.score(small, by=by, **options)
+    assert not server.calls
+
+
+def test_failures_are_listed_never_scored_and_asked_again(study, small, serving, options):
+    class OffScale(Exact):
+        broken = True
+
+        def rate(self, call, wording):
+            bad = self.broken and "meeting0x and in turn 1 " in call.text and "gpt" in call.model
+            return {"evidence": "", "score": 9} if bad else super().rate(call, wording)
+
+    server = serving(brain := OffScale())
+    result = study.score(small, **options)
+    assert {(f.segment, f.model) for f in result.failures} == {("meeting0#1", "openai:gpt-5")}
+    assert result.transcripts[0].failed == 2
+    brain.broken, asked = False, len(server.calls)
+    assert not study.score(**options).failures
+    assert len(server.calls) == asked + 2
+
+
+def test_a_dry_run_counts_what_is_left_and_asks_nothing(study, small, serving, options):
+    server = serving()
+    forecast = study.forecast("score", small, **options)
+    assert (forecast.requests, server.calls) == (72, [])
+    assert "<excerpt>" in forecast.sample_prompt
+    study.score(**options)
+    assert sum(map(is_rating, server.calls)) == 72
+    assert study.forecast("score", **options).requests == 0
+
+
+def test_every_score_leads_to_its_text_and_evidence(study, small, serving, options):
+    serving()
+    study.score(small, **options)
+    with StudyStore(study.folder) as store:
+        scoring = store.scorings.find()
+        table = store.scorings.table(scoring, ["meeting1"])
+        key = store.scorings.judgment_keys(scoring, "meeting1")[2, 1, 0, 0]
+        answer, _ = store.judgments.answered([key])[key]
+        assert "meeting1x and in turn 2 " in store.scorings.texts(table.units)[2]
+    assert answer["score"] == table.levels[2, 1, 0, 0]
+
+
+def test_it_runs_inside_an_event_loop(study, small, serving, options):
+    async def notebook_cell():
+        return study.score(small, **options)
+
+    serving()
+    assert len(asyncio.run(notebook_cell()).transcripts) == 3
