@@ -5,12 +5,15 @@ from dataclasses import dataclass, field
 from cdqi.text import count_words
 from cdqi.transcripts.values import Turn, ends_cut_off
 
+USUAL_LEFT_OUT = 0.3  # leaving out a larger share of the words earns a warning
+
 
 @dataclass(frozen=True, slots=True)
 class Speaker:
     name: str
     role: str | None = None
     party: str | None = None
+    details: dict[str, str] = field(default_factory=dict, hash=False)  # as in `Turn.details`
 
 
 @dataclass
@@ -61,7 +64,9 @@ class Draft:
 
     def turns(self) -> tuple[Turn, ...]:
         return tuple(
-            Turn(who.name, "\n".join(said), who.role, who.party, ends_cut_off(said[-1]))
+            Turn(
+                who.name, "\n".join(said), who.role, who.party, ends_cut_off(said[-1]), who.details
+            )
             for who, said in self._turns
             if said
         )

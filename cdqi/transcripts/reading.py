@@ -1,39 +1,26 @@
 """From files to transcripts."""
 
 import os
-import re
-import unicodedata
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from cdqi.errors import InputError
-from cdqi.text import count_words
-from cdqi.transcripts.dates import iso_date
-from cdqi.transcripts.documents import REMEDY, Document, open_document
-from cdqi.transcripts.draft import Draft
-from cdqi.transcripts.language import detect_language
-from cdqi.transcripts.readers import READERS, Reader
-from cdqi.transcripts.values import Transcript, Turn
-
-LONGEST_USUAL_TURN = 6000
-USUAL_FRONT_MATTER_WORDS = 100
+from cdqi.transcripts.finishing import finish
+from cdqi.transcripts.options import ReadOptions
+from cdqi.transcripts.readers.text_formats import read_text_formats
+from cdqi.transcripts.values import Transcript
 
 _FOLDER_NOTES = {"readme", "license", "licence", "sources"}
 _SYSTEM_FILES = {"thumbs.db", "desktop.ini", "__macosx"}
+_NO_OPTIONS = ReadOptions()
 
 
-def read_transcripts(path: Path) -> list[Transcript]:
+def read_transcripts(path: Path, options: ReadOptions = _NO_OPTIONS) -> list[Transcript]:
     """The discussions in a file. Its content chooses the reader; its name gives only the id."""
-    document = open_document(path)
-    if not document.text.strip():
-        raise InputError(f"{path.name} is empty. Give a file that holds a transcript.")
-    for reader in READERS:
-        if reader.recognises(document):
-            drafts = [draft for draft in reader.read(document) if draft.turns()]
-            if drafts:
-                return [_finish(draft, reader, document, path) for draft in drafts]
-            break
-    raise InputError(f"No speakers were found in {path.name}. {REMEDY}")
+    return [
+        finish(draft, path, reader.format, reader.usual_left_out)
+        for reader, draft in read_text_formats(path, options)
+    ]
 
 
 def find_files(paths: Iterable[Path]) -> list[Path]:
@@ -60,41 +47,3 @@ def _walk(folder: Path) -> Iterator[Path]:
 def _is_content(name: str) -> bool:
     about_the_folder = name.lower().removesuffix(".md").removesuffix(".txt") in _FOLDER_NOTES
     return not (name.startswith((".", "~$")) or name.lower() in _SYSTEM_FILES or about_the_folder)
-
-
-def _finish(draft: Draft, reader: Reader, document: Document, path: Path) -> Transcript:
-    turns = draft.turns()
-    metadata = draft.metadata | document.metadata
-    if "date" in metadata:
-        metadata["date"] = iso_date(metadata["date"])
-    name = _tidy_id(path.stem).strip(" .") or "transcript"
-    return Transcript(
-        id=f"{name}:{_tidy_id(draft.discussion)}" if draft.discussion else name,
-        turns=turns,
-        format=reader.format,
-        language=detect_language(turns),
-        source=path.name,
-        metadata=metadata,
-        left_out=draft.left_out,
-        warnings=(*draft.warnings, *_doubts(turns, draft, reader)),
-    )
-
-
-def _tidy_id(name: str) -> str:
-    # macOS stores accents apart from their letters, and "#" ends the id within a segment's id.
-    return re.sub(r"\s+", " ", unicodedata.normalize("NFC", name)).replace("#", "_")
-
-
-def _doubts(turns: tuple[Turn, ...], draft: Draft, reader: Reader) -> Iterator[str]:
-    if len({turn.speaker for turn in turns}) == 1:
-        yield f"Only one speaker was found ({turns[0].speaker}). Check how the others are labelled."
-    if draft.left_out > reader.usual_left_out and draft.skipped_words > USUAL_FRONT_MATTER_WORDS:
-        yield f"{draft.left_out:.0%} of the words are in no turn. Check that they are not speech."
-    longest = max(turns, key=lambda turn: len(turn.text))
-    if (words := count_words(longest.text)) > LONGEST_USUAL_TURN:
-        yield (
-            f"One turn by {longest.speaker} has {words:,} words. "
-            "Check that it hides no other speaker and no written text."
-        )
-    if any(re.search("\ufffd|Ã[\x80-\xbf]|â€|×[\x90-\xaa™œ]", turn.text) for turn in turns):
-        yield "Some characters are garbled. Export the file again from its source, as UTF-8."

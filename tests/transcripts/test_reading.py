@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from cdqi.errors import InputError
 from cdqi.transcripts import word
 from cdqi.transcripts.documents import Document
-from cdqi.transcripts.readers import READERS
+from cdqi.transcripts.readers.text_formats import READERS
 from cdqi.transcripts.reading import find_files, read_transcripts
 
 TALK = "Ana: We should vote today.\nBen: I would rather wait.\n"
