@@ -44,6 +44,10 @@ class Document:
         return _INVISIBLE.sub("", self.text[:OPENING_CHARACTERS]).replace("\xa0", " ")
 
     @cached_property
+    def opening_lines(self) -> list[Line]:
+        return Document(self.name, self.opening).lines
+
+    @cached_property
     def lines(self) -> list[Line]:
         """The lines that hold text, with single spaces and no invisible marks."""
         lines = self.styled_lines or map(Line, self.text.split("\n"))
