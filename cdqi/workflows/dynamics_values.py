@@ -1,0 +1,79 @@
+"""What argument dynamics finds in one discussion, and the choices that it is found by."""
+
+from dataclasses import dataclass, field
+
+from cdqi.tools.dalism.clusters import Clustering
+from cdqi.tools.dalism.evolution import Evolution
+from cdqi.tools.dalism.measures import Measures, Weights
+from cdqi.tools.dalism.witnesses import WitnessSimilarity
+
+
+@dataclass(frozen=True)
+class DynamicsMethod:
+    detector: str = "fast"
+    detect_only: bool = False
+    embedder: str | None = None  # None: by each transcript's language
+    clustering: Clustering = "hdbscan"
+    smallest_narrative: int = 3
+    similarity: float = 0.6  # above which two arguments are in one community
+    weights: Weights = field(default_factory=Weights)
+    summariser: str | None = None  # None: summaries are quotations
+
+
+@dataclass(frozen=True)
+class Argument:
+    position: int  # among the discussion's arguments, from 0
+    turn: int  # from 0
+    start: int  # it is `turn.text[start:end]`, but for white space
+    end: int
+    speaker: str
+    party: str | None
+    role: str | None
+    majority: str | None
+    state: str | None
+    text: str
+    confidence: float
+    topic: str | None = None
+    stance: str | None = None  # for, against or none, towards the topic
+    narrative: int | None = None  # None for an outlier
+    key_point: str | None = None
+
+
+@dataclass(frozen=True)
+class Narrative:
+    number: int  # from 1, in the order first raised
+    summary: str
+    arguments: list[int]  # their positions
+    raised_by: str
+    first_turn: int
+    taken_up_by: list[str]  # the other speakers, in the order that they joined it
+
+
+@dataclass(frozen=True)
+class Speaker:
+    speaker: str
+    party: str | None
+    role: str | None
+    measures: Measures
+    raised: int  # narratives
+    took_up: int
+
+
+@dataclass(frozen=True)
+class Discussion:
+    """After `--detect-only`, all that follows `arguments` is empty."""
+
+    id: str
+    language: str
+    statements: int
+    windows: int
+    failed_windows: int  # if any, `arguments` may lack some, and nothing is measured
+    arguments: list[Argument]
+    embedder: str | None = None
+    measures: Measures | None = None
+    by_clustering: dict[Clustering, Measures] = field(default_factory=dict)
+    narratives: list[Narrative] = field(default_factory=list)
+    speakers: list[Speaker] = field(default_factory=list)  # in the order that they first spoke
+    evolution: Evolution | None = None
+    witness_similarity: list[WitnessSimilarity] = field(default_factory=list)
+    failures: list[str] = field(default_factory=list)  # what the next run will ask for again
