@@ -1,0 +1,1 @@
+"""Tables, codebooks, the methods paragraph and the replication bundle."""
