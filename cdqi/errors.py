@@ -21,3 +21,7 @@ class Paused(CdqiError):
 
 class AwaitingReview(Paused):
     """An interactive run has paused for a person."""
+
+
+class AwaitingBatch(Paused):
+    """Some answers wait on a provider's batch. The job may go on to submit its other requests."""
