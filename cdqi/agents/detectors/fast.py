@@ -1,0 +1,82 @@
+"""The default detector: three small linear models on English cue words. It needs no download."""
+
+import json
+from collections.abc import Mapping, Sequence
+from importlib.resources import files
+from math import tanh
+
+import numpy as np
+
+from cdqi.agents.detectors.cues import WORD_LISTS, Features, argument_features
+from cdqi.agents.detectors.interface import Confidences, Description, Jobs, Stance, Window
+from cdqi.agents.detectors.key_phrases import stance_features, topic_candidates
+from cdqi.digests import digest
+from cdqi.errors import InputError
+from cdqi.languages import language_name
+
+Weights = Mapping[str, Mapping[str, float]]
+
+_SURE_OF_STANCE = 0.65
+
+
+class FastDetector:
+    learns_from_corpus = False
+
+    def __init__(self, weights: Weights | None = None) -> None:
+        self._weights: Weights = weights or json.loads(
+            files(__package__).joinpath("weights.json").read_bytes()
+        )
+
+    @property
+    def identity(self) -> object:
+        return {"detector": "fast", "model": digest([self._weights, WORD_LISTS, _SURE_OF_STANCE])}
+
+    def requests(self, windows: Sequence[Window], language: str) -> Jobs:
+        require_english("The fast detector", language)
+        return {}
+
+    def description_requests(self, arguments: Sequence[Window], language: str) -> Jobs:
+        return self.requests(arguments, language)
+
+    def confidence(self, windows: Sequence[Window], language: str) -> Confidences:
+        require_english("The fast detector", language)
+        return np.array([self._chance("argument", argument_features(w.text)) for w in windows])
+
+    def describe(self, arguments: Sequence[Window], language: str) -> list[Description]:
+        require_english("The fast detector", language)
+        topics = [self.topic(each.text) for each in arguments]
+        return [
+            Description(topic, self.stance(each.text, topic) if topic else None)
+            for each, topic in zip(arguments, topics, strict=True)
+        ]
+
+    def topic(self, text: str) -> str | None:
+        """A phrase of the text itself, so a topic that is only implied is missed."""
+        ranked = topic_candidates(text)
+        return max(ranked, key=lambda each: self._chance("topic", each[1]))[0] if ranked else None
+
+    def stance(self, text: str, topic: str) -> Stance | None:
+        support = self.support(text, topic)
+        if max(support, 1 - support) < _SURE_OF_STANCE:
+            return None
+        return "for" if support > 0.5 else "against"
+
+    def support(self, text: str, topic: str) -> float:
+        """The probability that an argument is for the topic rather than against it."""
+        return self._chance("stance", stance_features(text, topic))
+
+    def _chance(self, model: str, features: Features) -> float:
+        weights = self._weights[model]
+        odds = weights["intercept"] + sum(
+            weights.get(k, 0) * v for k, v in sorted(features.items())
+        )
+        return (1 + tanh(odds / 2)) / 2
+
+
+def require_english(who: str, language: str) -> None:
+    if language != "en":
+        raise InputError(
+            f"{who} reads only English, and this text is in {language_name(language)}. Use "
+            "--detector cascade:MODEL, in which a chat model that reads the language labels a "
+            "sample and a small classifier learns the rest."
+        )
