@@ -1,41 +1,145 @@
-"""Reading files, and the transcripts and papers of a study."""
+"""Reading files, and the transcripts of a study."""
 
 from __future__ import annotations
 
+from collections.abc import Iterable, Mapping, Sequence
+from contextlib import nullcontext
 from dataclasses import dataclass
+from pathlib import Path
 from typing import TYPE_CHECKING
 
-from cdqi.api.base import Paths, StudyFolder, as_paths
+from cdqi.api.base import AnyPath, Paths, as_paths
+from cdqi.api.papers import PaperMethods
 from cdqi.errors import InputError
 
 if TYPE_CHECKING:
+    from cdqi.agents.progress import Progress
+    from cdqi.tools.conditions import Condition
     from cdqi.transcripts.values import Transcript
-    from cdqi.workflows.adding import Added, Refusal
+    from cdqi.workflows.adding import Added
+    from cdqi.workflows.parsing import Refusal
+    from cdqi.workflows.survey_result import CorpusResult
+
+Where = str | Sequence[str] | Mapping[str, object]
+
+_COMMAS = str.maketrans("，、،", ",,,")
 
 
 @dataclass(frozen=True)
 class Reading:
     transcripts: list[Transcript]
     refused: list[Refusal]
+    skipped: list[Refusal]  # companions, such as person lists
 
 
-def read(paths: Paths) -> Reading:
-    """How files parse. Needs no study."""
-    from cdqi.transcripts.reading import read_transcripts
-    from cdqi.workflows.adding import read_each
+def read(
+    paths: Paths,
+    *,
+    columns: Mapping[str, str] | None = None,
+    profiles: Paths = (),
+    study: AnyPath | None = None,
+) -> Reading:
+    """How files parse. Needs no study, but uses the profiles saved in one if it is named."""
+    from cdqi.workflows.parsing import read_each, transcript_reader
 
-    refused: list[Refusal] = []
-    files = read_each(as_paths(paths), read_transcripts, refused)
-    return Reading([each for _, transcripts in files for each in transcripts], refused)
+    folder = None if study is None else Path(study).expanduser()
+    reader = transcript_reader(folder, columns, as_paths(profiles))
+    reading = Reading([], [], [])
+    for _, transcripts in read_each(as_paths(paths), reader, reading.refused, reading.skipped):
+        reading.transcripts.extend(transcripts)
+    return reading
 
 
-class CorpusMethods(StudyFolder):
-    def add(self, paths: Paths = (), *, papers: Paths = ()) -> Added:
+class CorpusMethods(PaperMethods):
+    def add(
+        self,
+        paths: Paths = (),
+        *,
+        papers: Paths = (),
+        speakers: Paths = (),
+        metadata: Paths = (),
+        columns: Mapping[str, str] | None = None,
+        profiles: Paths = (),
+        replace: bool = False,
+    ) -> Added:
+        """`speakers` and `metadata` are tables, which also apply to files added later."""
         from cdqi.store.study import StudyStore
-        from cdqi.workflows.adding import add_files
+        from cdqi.workflows.adding import AddOptions, add_files
 
-        transcript_paths, paper_paths = as_paths(paths), as_paths(papers)
-        if not transcript_paths and not paper_paths:
+        files, paper_files = as_paths(paths), as_paths(papers)
+        options = AddOptions(
+            columns or {}, as_paths(profiles), as_paths(speakers), as_paths(metadata), replace
+        )
+        has_tables = bool(options.speakers or options.metadata)
+        if not (files or paper_files or has_tables):
             raise InputError("There is nothing to add. Name transcripts, or papers with --papers.")
-        with StudyStore(self.folder, create=True) as study:
-            return add_files(study, transcript_paths, paper_paths)
+        with (
+            StudyStore(self.folder, create=True) as study,
+            # These change transcripts that a run may be reading.
+            study.long_run() if has_tables or replace else nullcontext(),
+        ):
+            return add_files(study, files, paper_files, options)
+
+    def remove(self, ids: str | Sequence[str]) -> list[str]:
+        """Take out transcripts that no run has used."""
+        from cdqi.store.study import StudyStore
+        from cdqi.workflows.adding import remove_transcripts
+
+        with StudyStore(self.folder) as study, study.long_run():
+            return remove_transcripts(study, [ids] if isinstance(ids, str) else ids)
+
+    def corpus(
+        self,
+        *,
+        selection: str | None = None,
+        where: Where = (),
+        keywords: str | Sequence[str] = (),
+        min_mentions: int | None = None,
+        sample: int | None = None,
+        by: str | Sequence[str] = (),
+        per_stratum: bool = False,
+        seed: int = 0,
+        save: str | None = None,
+        replace: bool = False,
+        progress: Progress | None = None,
+    ) -> CorpusResult:
+        """Statistics of the transcripts that pass the filters, or of a sample of them.
+
+        `where` is conditions such as "turns>=50", or values by field: {"term": [24, 25]}.
+        """
+        from cdqi.agents.progress import Progress
+        from cdqi.store.study import StudyStore
+        from cdqi.workflows.survey import SurveyJob, survey
+
+        job = SurveyJob(
+            selection=selection,
+            where=_conditions(where),
+            keywords=_listed(keywords),
+            min_mentions=min_mentions,
+            sample=sample,
+            by=_listed(by),
+            per_stratum=per_stratum,
+            seed=seed,
+            save=save,
+            replace=replace,
+        )
+        with StudyStore(self.folder) as study:
+            return survey(study, job, progress or Progress())
+
+
+def _conditions(where: Where) -> list[Condition]:
+    from cdqi.tools.conditions import parse_condition
+
+    def alternatives(value: object) -> str:
+        if isinstance(value, str) or not isinstance(value, Iterable):
+            return str(value)
+        return "|".join(map(str, value))
+
+    if isinstance(where, Mapping):
+        where = [f"{field}={alternatives(value)}" for field, value in where.items()]
+    return [parse_condition(each) for each in ([where] if isinstance(where, str) else where)]
+
+
+def _listed(given: str | Sequence[str]) -> list[str]:
+    text = given if isinstance(given, str) else ",".join(given)
+    return [each.strip() for each in text.translate(_COMMAS).split(",") if each.strip()]

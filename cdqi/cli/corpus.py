@@ -1,112 +1,112 @@
-"""`cdqi read` and `cdqi add`."""
+"""`cdqi read`, `cdqi add` and `cdqi remove`, and the other commands on a corpus."""
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
 from cdqi import api
-from cdqi.cli.output import (
-    AsJson,
-    StudyFolder,
-    err,
-    out,
-    plain,
-    print_json,
-    print_table,
-    reporting_errors,
-    say,
-)
-from cdqi.languages import language_name
+from cdqi.cli import papers, survey
+from cdqi.cli.options import option
+from cdqi.cli.output import AsJson, StudyFolder, print_json, reporting_errors, say
+from cdqi.cli.reading_views import show_added, show_transcript, show_unread
+from cdqi.errors import InputError
 from cdqi.wording import counted
 
-if TYPE_CHECKING:
-    from cdqi.transcripts.values import Transcript
-    from cdqi.workflows.adding import Added, Refusal
-
 app = typer.Typer()
+app.add_typer(survey.app)
+app.add_typer(papers.app, name="papers")
 
 Papers = Annotated[
     list[Path] | None,
     typer.Option("--papers", metavar="PATH", help="A paper, or a folder of them. May be repeated."),
 ]
-_PREVIEW_CHARACTERS = 160
+Columns = Annotated[
+    list[str] | None,
+    option("A table's own heading, as speaker=Redner or text=Beitrag.", "WHAT=HEADING"),
+]
+Profiles = Annotated[list[Path] | None, option("A layout's profile, to try first.", "FILE")]
 
 
 @app.command()
 def read(
     paths: Annotated[list[Path], typer.Argument(help="Transcript files or folders.")],
     turns: Annotated[int, typer.Option(min=0, help="How many turns of each to show.")] = 6,
+    column: Columns = None,
+    profile: Profiles = None,
+    study: Annotated[Path, option("Use the profiles saved here.", "DIR", "study")] = Path("study"),
     as_json: AsJson = False,
 ) -> None:
     """Show how files parse. Needs no study."""
     with reporting_errors(as_json):
-        reading = api.read(paths)
+        reading = api.read(paths, columns=_columns(column), profiles=profile or (), study=study)
     if as_json:
         print_json(reading)
     else:
         for transcript in reading.transcripts:
-            _show_transcript(transcript, turns)
-    _finish(reading.refused)
+            show_transcript(transcript, turns)
+    show_unread(reading.refused, reading.skipped)
+    raise typer.Exit(1 if reading.refused else 0)
 
 
 @app.command()
 def add(
     paths: Annotated[list[Path] | None, typer.Argument(help="Transcript files or folders.")] = None,
     papers: Papers = None,
+    speakers: Annotated[
+        list[Path] | None, option("A table of party, role, majority status and more.", "FILE")
+    ] = None,
+    metadata: Annotated[
+        list[Path] | None, option("A table of each discussion's committee, term and more.", "FILE")
+    ] = None,
+    column: Columns = None,
+    profile: Profiles = None,
+    replace: Annotated[
+        bool, typer.Option("--replace", help="Take the place of these files' earlier versions.")
+    ] = False,
     study: StudyFolder = Path("study"),
     as_json: AsJson = False,
 ) -> None:
-    """Add transcripts and papers to a study, creating it if need be."""
+    """Add transcripts, papers and tables to a study, creating it if need be."""
     with reporting_errors(as_json):
-        added = api.Study(study).add(paths or (), papers=papers or ())
+        added = api.Study(study).add(
+            paths or (),
+            papers=papers or (),
+            speakers=speakers or (),
+            metadata=metadata or (),
+            columns=_columns(column),
+            profiles=profile or (),
+            replace=replace,
+        )
     if as_json:
         print_json(added)
     else:
-        _show_added(added, study)
-    _finish(added.refused)
+        show_added(added, study)
+    show_unread(added.refused, added.skipped)
+    raise typer.Exit(1 if added.refused else 0)
 
 
-def _show_transcript(transcript: "Transcript", shown: int) -> None:
-    say(transcript.id, "bold")
-    speakers = counted(len({turn.speaker for turn in transcript.turns}), "speaker")
-    say(
-        f"{transcript.format}, {language_name(transcript.language)}: "
-        f"{counted(len(transcript.turns), 'turn')}, {speakers}, "
-        f"{transcript.left_out:.0%} of the words left out as not speech."
-    )
-    for warning in transcript.warnings:
-        say(f"Warning: {warning}", "yellow")
-    for turn in transcript.turns[:shown]:
-        about = ", ".join(filter(None, (turn.role, turn.party, turn.cut_off and "cut off")))  # type: ignore[arg-type]
-        text = plain(" ".join(turn.text.split()))
-        text.truncate(_PREVIEW_CHARACTERS, overflow="ellipsis")
-        out.print(plain(f"  {turn.speaker}{f' ({about})' if about else ''}: ", "cyan") + text)
-    out.print()
+@app.command()
+def remove(
+    ids: Annotated[list[str], typer.Argument(help="Ids, as `cdqi corpus --list` shows them.")],
+    study: StudyFolder = Path("study"),
+    as_json: AsJson = False,
+) -> None:
+    """Take transcripts that no run has used out of a study. Their files stay."""
+    with reporting_errors(as_json):
+        removed = api.Study(study).remove(ids)
+    if as_json:
+        print_json({"removed": removed})
+    else:
+        say(f"Removed {counted(len(removed), 'transcript')} from {study}.")
 
 
-def _show_added(added: "Added", study: Path) -> None:
-    new = [each for each in added.transcripts if each.status == "added"]
-    if new:
-        print_table(
-            ["Transcript", "Turns", "Speakers", "Words", "Left out"],
-            [[t.id, t.turns, t.speakers, f"{t.words:,}", f"{t.left_out:.0%}"] for t in new],
-        )
-    for each in added.transcripts:
-        if each.status == "near-duplicate":
-            say(f"Not added: {each.file} is another version of {each.id}.", "yellow")
-        for warning in each.warnings:
-            say(f"{each.id}: {warning}", "yellow")
-    papers = sum(paper.status == "added" for paper in added.papers)
-    there = len(added.transcripts) + len(added.papers) - len(new) - papers
-    say(
-        f"Added {counted(len(new), 'transcript')} and {counted(papers, 'paper')} to {study}"
-        + (f"; {there} already there." if there else ".")
-    )
-
-
-def _finish(refused: Sequence["Refusal"]) -> None:
-    for refusal in refused:
-        say(f"Left out: {refusal.error}", "red", err)
-    raise typer.Exit(1 if refused else 0)
+def _columns(given: Sequence[str] | None) -> dict[str, str]:
+    columns = {}
+    for each in given or ():
+        what, _, heading = (part.strip() for part in each.partition("="))
+        if not (what and heading):
+            raise InputError(f"--column cannot be {each!r}. Write it as speaker=HEADING.")
+        columns[what.lower()] = heading
+    return columns

@@ -1,53 +1,115 @@
 """A study's transcripts and papers."""
 
 import json
-from collections.abc import Iterator, Mapping
-from dataclasses import replace
+import sqlite3
+from collections.abc import Collection, Iterator, Mapping
+from dataclasses import dataclass, replace
 from typing import Any
 
-from pydantic import TypeAdapter
+from pydantic_core import from_json
 
 from cdqi.digests import digest
-from cdqi.errors import InputError
 from cdqi.store.database import Database
+from cdqi.store.lookup_tables import LookupTables
+from cdqi.store.removal import remove_transcripts
+from cdqi.store.selections import Selections
+from cdqi.store.transcript_facts import TRANSCRIPT, Facts, save_facts
+from cdqi.tools.min_hash import MARKS, marks_of, same_meeting
 from cdqi.tools.split import Part, assign_parts, draw_order
 from cdqi.transcripts.values import Transcript
 
-_TRANSCRIPT = TypeAdapter(Transcript)
-_MARKS = 16
-_MARK_WORDS = 12
-_SAME_MEETING_SHARE = 0.75
+
+@dataclass(frozen=True)
+class Origin:
+    """The file that a transcript came from, as digests."""
+
+    path: str
+    content: str
+
+
+def speech_digest(transcript: Transcript) -> str:
+    return digest([(turn.speaker, turn.text) for turn in transcript.turns])
 
 
 class Corpus:
     def __init__(self, database: Database) -> None:
         self._database = database
+        self.facts = Facts(database)
+        self.selections = Selections(database)
+        self.tables = LookupTables(database)
 
-    def add_transcript(self, transcript: Transcript) -> tuple[str, str]:
-        """The id that it is kept under, and `added`, `duplicate` or `near-duplicate`."""
-        content = digest([(turn.speaker, turn.text) for turn in transcript.turns])
-        if same := self._database.rows("SELECT id FROM transcripts WHERE digest = ?", content):
-            return same[0][0], "duplicate"
-        marks = _marks(transcript)
-        if twin := self._twin(marks):
-            return twin, "near-duplicate"
+    def add_transcript(
+        self,
+        transcript: Transcript,
+        origin: Origin | None = None,
+        as_read: Transcript | None = None,
+    ) -> tuple[str, str]:
+        """The id that it is kept under, and `added`, `duplicate` or `near-duplicate`.
+
+        `as_read` is the transcript before tables changed it.
+        """
+        content, marks = speech_digest(transcript), marks_of(transcript.turns)
+        if known := self._known(transcript, content, marks):
+            return known
         if self._database.rows("SELECT 1 FROM transcripts WHERE id = ?", transcript.id):
             transcript = replace(transcript, id=f"{transcript.id}-{content[:6]}")
+        id_ = transcript.id
         with self._database.transaction() as connection:
             connection.execute(
                 "INSERT INTO transcripts (id, digest, language, content) VALUES (?, ?, ?, ?)",
-                (
-                    transcript.id,
-                    content,
-                    transcript.language,
-                    _TRANSCRIPT.dump_json(transcript).decode(),
-                ),
+                (id_, content, transcript.language, TRANSCRIPT.dump_json(transcript).decode()),
             )
             connection.executemany(
-                "INSERT INTO transcript_marks VALUES (?, ?)",
-                [(mark, transcript.id) for mark in marks],
+                "INSERT INTO transcript_marks VALUES (?, ?)", [(mark, id_) for mark in marks]
             )
-        return transcript.id, "added"
+            save_facts(connection, transcript)
+            if origin:
+                connection.execute(
+                    "INSERT INTO transcript_origins VALUES (?, ?, ?)",
+                    (id_, origin.path, origin.content),
+                )
+            if as_read:
+                _save_as_read(connection, replace(as_read, id=id_))
+        return id_, "added"
+
+    def find_meeting(self, transcript: Transcript) -> str | None:
+        """The id of this transcript, or of another version of it, if the study has one."""
+        known = self._known(transcript, speech_digest(transcript), marks_of(transcript.turns))
+        return known[0] if known else None
+
+    def from_file(self, origin: Origin) -> dict[str, tuple[str, Origin]]:
+        """By id, the speech digest and origin of what came from this path or these bytes."""
+        rows = self._database.rows(
+            "SELECT id, digest, path_digest, bytes_digest FROM transcript_origins "
+            "JOIN transcripts ON id = transcript WHERE path_digest = ? OR bytes_digest = ?",
+            origin.path,
+            origin.content,
+        )
+        return {id_: (speech, Origin(*digests)) for id_, speech, *digests in rows}
+
+    def revise(self, transcript: Transcript, as_read: Transcript) -> None:
+        """Change what is known of a discussion and its speakers. The speech must stay the same."""
+        with self._database.transaction() as connection:
+            connection.execute(
+                "UPDATE transcripts SET content = ? WHERE id = ?",
+                (TRANSCRIPT.dump_json(transcript).decode(), transcript.id),
+            )
+            save_facts(connection, transcript)
+            _save_as_read(connection, as_read)
+
+    def as_read(self, transcript: Transcript) -> Transcript:
+        """A stored transcript as it was before any table changed it."""
+        query = "SELECT content FROM transcripts_as_read WHERE transcript = ?"
+        if not (rows := self._database.rows(query, transcript.id)):
+            return transcript
+        silent = TRANSCRIPT.validate_json(rows[0][0])
+        pairs = zip(silent.turns, transcript.turns, strict=True)
+        return replace(silent, turns=tuple(replace(was, text=now.text) for was, now in pairs))
+
+    def remove(self, ids: Collection[str]) -> None:
+        """Raises `InputError`, and removes none, if a result rests on any of them."""
+        if ids:
+            remove_transcripts(self._database, ids)
 
     def split(self) -> None:
         """Give a part to each transcript added since the last split. Runs see only these."""
@@ -72,7 +134,13 @@ class Corpus:
 
     def get(self, id_: str) -> Transcript:
         [(content,)] = self._database.rows("SELECT content FROM transcripts WHERE id = ?", id_)
-        return _TRANSCRIPT.validate_json(content)
+        return TRANSCRIPT.validate_json(content)
+
+    def speech(self, id_: str) -> list[str]:
+        """The text of each turn, in a fraction of the time that `get` takes."""
+        query = "SELECT CAST(content AS BLOB) FROM transcripts WHERE id = ?"
+        [(content,)] = self._database.rows(query, id_)
+        return [turn["text"] for turn in from_json(content)["turns"]]
 
     def parts(self) -> dict[str, Part | None]:
         """Every transcript's id, in order, and its part once it has one."""
@@ -80,31 +148,11 @@ class Corpus:
 
     def metadata(self) -> dict[str, dict[str, str]]:
         """Every transcript's fields, without loading its turns."""
-        rows = self._database.rows(
-            "SELECT id, language, content ->> '$.source', content ->> '$.metadata' "
-            "FROM transcripts ORDER BY id"
-        )
-        return {
-            id_: {"language": language, "source": source} | json.loads(metadata)
-            for id_, language, source, metadata in rows
-        }
+        return self.facts.fields()
 
     def selected(self, name: str | None) -> list[str]:
         """The ids in a saved selection; with no name, all."""
-        if name is None:
-            return list(self.parts())
-        saved = dict(self._database.rows("SELECT name, ids FROM selections"))
-        if name not in saved:
-            raise InputError(
-                f"There is no selection named {name!r}. "
-                + (
-                    f"This study has: {', '.join(saved)}."
-                    if saved
-                    else "Save one with `cdqi corpus`."
-                )
-            )
-        ids: list[str] = json.loads(saved[name])
-        return ids
+        return list(self.parts()) if name is None else self.selections.find(name).ids
 
     def has_others_than(self, ids: list[str]) -> bool:
         query = "SELECT 1 FROM transcripts WHERE id NOT IN (SELECT value FROM json_each(?)) LIMIT 1"
@@ -126,20 +174,35 @@ class Corpus:
         rows = self._database.rows("SELECT content FROM papers ORDER BY id")
         return [json.loads(content) for (content,) in rows]
 
-    def _twin(self, marks: list[str]) -> str | None:
+    def _known(
+        self, transcript: Transcript, content: str, marks: list[str]
+    ) -> tuple[str, str] | None:
+        if same := self._database.rows("SELECT id FROM transcripts WHERE digest = ?", content):
+            return same[0][0], "duplicate"
+        twin = self._twin(marks, transcript.metadata.get("date"))
+        return (twin, "near-duplicate") if twin else None
+
+    def _twin(self, marks: list[str], date: str | None) -> str | None:
         """Another version of the same meeting, which could put sealed text before the critic."""
-        if len(marks) < _MARKS:
-            return None
-        best = self._database.rows(
-            "SELECT transcript_id, count(*) FROM transcript_marks "
-            "WHERE mark IN (SELECT value FROM json_each(?)) GROUP BY 1 ORDER BY 2 DESC LIMIT 1",
+        candidates = self._database.rows(
+            "SELECT other, shared, "
+            "(SELECT count(*) FROM transcript_marks WHERE transcript_id = other), "
+            "(SELECT fields ->> 'date' FROM transcript_facts WHERE transcript = other) "
+            "FROM (SELECT transcript_id AS other, count(*) AS shared FROM transcript_marks "
+            "WHERE mark IN (SELECT value FROM json_each(?)) GROUP BY 1 ORDER BY 2 DESC LIMIT 5)",
             json.dumps(marks),
         )
-        return best[0][0] if best and best[0][1] >= _SAME_MEETING_SHARE * _MARKS else None
+        for id_, shared, other_marks, other_date in candidates:
+            # Brief formal sittings repeat one another's words, and only their dates differ.
+            another_day = len(marks) < MARKS and date and other_date and date != other_date
+            if same_meeting(shared, len(marks), other_marks) and not another_day:
+                return str(id_)
+        return None
 
 
-def _marks(transcript: Transcript) -> list[str]:
-    """A min-hash over the last words of turns, where formulas of address seldom are."""
-    endings = (turn.text.casefold().rsplit(None, 2 * _MARK_WORDS) for turn in transcript.turns)
-    long = {" ".join(words[-2 * _MARK_WORDS :]) for words in endings if len(words) >= _MARK_WORDS}
-    return sorted(digest(ending)[:16] for ending in long)[:_MARKS]
+def _save_as_read(connection: sqlite3.Connection, transcript: Transcript) -> None:
+    silent = replace(transcript, turns=tuple(replace(turn, text="") for turn in transcript.turns))
+    connection.execute(
+        "INSERT OR IGNORE INTO transcripts_as_read VALUES (?, ?)",
+        (transcript.id, TRANSCRIPT.dump_json(silent).decode()),
+    )
