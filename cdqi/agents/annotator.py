@@ -10,7 +10,7 @@ from cdqi.agents.asker import Answered, Asker
 from cdqi.agents.calibrator import calibrate
 from cdqi.agents.examples import example_pair
 from cdqi.agents.rating_requests import isolated_requests, joint_requests
-from cdqi.codebooks.schema import Calibration, Category, Codebook
+from cdqi.codebooks.schema import Calibration, Category, Codebook, excluded_raters
 from cdqi.models.interface import Model, Request
 from cdqi.store.settings import Mode
 from cdqi.tools.calibration import calibrated_level, expected_level, stated_level
@@ -40,10 +40,8 @@ class Annotation:
         """Those that count: a level, or not-applicable."""
         return [j for j in self.judgments if j.status in ("scored", "not-applicable")]
 
-    def excluded(self, category: str) -> list[str]:
-        return [
-            c.model for c in self.calibration if c.category == category and not c.orders_examples
-        ]
+    def excluded(self, category: str) -> tuple[str, ...]:
+        return excluded_raters(self.calibration, category)
 
     @property
     def failures(self) -> Counter[str]:
@@ -74,12 +72,18 @@ class Annotator:
         return self._annotation(categories, segments, answers, calibration)
 
     def apply(
-        self, codebook: Codebook, segments: Sequence[Segment], repeat: int = 0, step: str = "rating"
+        self,
+        codebook: Codebook,
+        segments: Sequence[Segment],
+        repeat: int = 0,
+        step: str = "rating",
+        only: Sequence[Category] | None = None,
     ) -> Annotation:
         """Rate segments with the cut points that are frozen in the codebook."""
         texts = [segment.text for segment in segments]
-        answers = self._ask(codebook, codebook.categories, texts, [], repeat, step)
-        return self._annotation(codebook.categories, segments, answers, codebook.calibration)
+        categories = codebook.categories if only is None else only
+        answers = self._ask(codebook, categories, texts, [], repeat, step)
+        return self._annotation(categories, segments, answers, codebook.calibration)
 
     def orders_examples(self, codebook: Codebook, category: Category) -> bool:
         """Whether the panel, on average, rates the high example above the low one."""

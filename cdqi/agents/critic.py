@@ -20,6 +20,7 @@ from cdqi.models.prices import estimate_tokens
 from cdqi.store.runs import Trial
 from cdqi.tools.agreement import CategoryAgreement, measure_agreement
 from cdqi.tools.judgment import Judgment
+from cdqi.tools.people import furthest_from_people
 from cdqi.tools.race import worst_disagreements
 from cdqi.transcripts.values import Segment
 
@@ -32,6 +33,7 @@ SMALL_WRITER_CASES = 2
 _UNKNOWN_CONTEXT = 16_000
 
 Settled = Mapping[Segment, int | None]  # a person's rulings; None is not-applicable
+Coded = Mapping[Segment, Sequence[int]]  # each human coder's level
 
 
 @dataclass(frozen=True)
@@ -40,6 +42,7 @@ class Assignment:
     settled: Settled = field(default_factory=dict)
     tried: Sequence[Trial] = ()
     instruction: str | None = None  # a person's, in plain words
+    coded: Coded = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -105,13 +108,20 @@ class Critic:
     def _cases(
         self, assignment: Assignment, annotation: Annotation, segments: Sequence[Segment]
     ) -> list[Segment]:
-        """Rulings, then disagreements: as many as fit, leaving most segments for the race."""
+        """Rulings, missed human codes, then disagreements: most segments are left for the race."""
         ratings = annotation.ratings.get(assignment.category.id)
         most = min(SMALL_WRITER_CASES if self.writer.is_small else CASES, len(segments) // 4)
         worst = [segments[at] for at in worst_disagreements(ratings, most)] if ratings else []
+        coded = {each.id: each for each in segments if each in assignment.coded}
+        furthest = furthest_from_people(
+            (j for j in annotation.judgments if j.category == assignment.category.id),
+            {id_: assignment.coded[segment] for id_, segment in coded.items()},
+        )
+        # Most coded segments stay unread, to test the rewording against people.
+        missed = [coded[id_] for id_ in furthest[: min(most, len(assignment.coded) // 4)]]
         room = (self.writer.model.context_tokens or _UNKNOWN_CONTEXT) * 0.5
         chosen = []
-        for segment in dict.fromkeys([*list(assignment.settled)[:most], *worst]):
+        for segment in dict.fromkeys([*list(assignment.settled)[:most], *missed, *worst]):
             room -= estimate_tokens(segment.text)
             if room > 0:
                 chosen.append(segment)
@@ -157,6 +167,7 @@ class Critic:
             cases=cases,
             evidence={j: words for j, words in evidence.items() if j.category == category.id},
             settled=assignment.settled,
+            coded=assignment.coded,
             afterwards=bool(self.annotator.in_process),
             trials=[trial for trial in assignment.tried if trial.new_text],
             strategy=strategy,

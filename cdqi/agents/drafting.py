@@ -39,12 +39,27 @@ def choose_categories(
     notes: str,
     embedder: TextEmbedder,
 ) -> list[Answer]:
-    """Each has a name and a definition, and from a capable writer an id and citations."""
+    count = brief.categories or (SMALL_WRITER_CATEGORIES if writer.is_small else _MOST_CATEGORIES)
+    request = writer.request(
+        "choose_categories",
+        plan_schema(writer, count + _SPARE_CATEGORIES),
+        _unusable_plan,
+        brief=brief,
+        approach=approach,
+        passages=read,
+        notes=notes,
+        count=count + _SPARE_CATEGORIES if writer.is_small else brief.categories,
+    )
+    [answer] = writer.write([request], "a list of categories")
+    return _most_distinct(answer["categories"], count, embedder)
+
+
+def plan_schema(writer: Writer, small_writer_count: int) -> dict[str, Any]:
+    """Each plan has a name and a definition, and from a capable writer an id and citations."""
     fields = {
         "name": writer.line("Category {n}", 40),
         "definition": writer.line("Definition", 130, "How far speakers"),
     }
-    count = brief.categories or (SMALL_WRITER_CATEGORIES if writer.is_small else _MOST_CATEGORIES)
     if not writer.is_small:
         citation = {
             "source": writer.line("A passage's label, such as S3", 5),
@@ -52,21 +67,10 @@ def choose_categories(
         }
         fields["id"] = writer.line("The name in English, in snake_case", 40)
         fields["citations"] = {"type": "array", "items": object_schema(citation)}
-    plan: dict[str, Any] = {"type": "array", "items": object_schema(fields)}
+    plans: dict[str, Any] = {"type": "array", "items": object_schema(fields)}
     if writer.is_small:
-        plan["minItems"] = count + _SPARE_CATEGORIES
-    request = writer.request(
-        "choose_categories",
-        object_schema({"categories": plan}),
-        _unusable_plan,
-        brief=brief,
-        approach=approach,
-        passages=read,
-        notes=notes,
-        count=plan.get("minItems", brief.categories),
-    )
-    [answer] = writer.write([request], "a list of categories")
-    return _most_distinct(answer["categories"], count, embedder)
+        plans["minItems"] = small_writer_count
+    return object_schema({"categories": plans})
 
 
 def _most_distinct(plans: Sequence[Answer], count: int, embedder: TextEmbedder) -> list[Answer]:
@@ -118,7 +122,7 @@ def write_categories(
             sources=cited,
         )
         for id_, plan, answer, cited in zip(
-            _ids(plans, others), plans, answers, sources, strict=True
+            category_ids(plans, others), plans, answers, sources, strict=True
         )
     ]
 
@@ -150,7 +154,7 @@ def _unusable_plan(answer: Answer) -> str | None:
     )
 
 
-def _ids(plans: Sequence[Answer], others: Sequence[Category]) -> list[str]:
+def category_ids(plans: Sequence[Answer], others: Sequence[Category]) -> list[str]:
     """An id follows from the name, because rulings are kept under it."""
     ids = [other.id for other in others]
     for number, plan in enumerate(plans, 1):

@@ -18,6 +18,17 @@ def trace_sources(
     embedder: TextEmbedder,
 ) -> tuple[Source, ...]:
     """The writer's citations that check out, and the nearest sentence for any kind they lack."""
+    sources = list(checked_citations(citations, read))
+    for spoken in (False, True):
+        passages = [each for each in read.values() if (each.kind == "transcript") == spoken]
+        if passages and not any((each.kind == "transcript") == spoken for each in sources):
+            sources.append(_nearest(definition, passages, embedder))
+    return tuple(dict.fromkeys(sources))
+
+
+def checked_citations(
+    citations: Sequence[Mapping[str, str]], read: Mapping[str, Passage]
+) -> tuple[Source, ...]:
     sources = []
     for citation in citations:
         cited = [read[citation["source"]]] if citation["source"] in read else []
@@ -25,10 +36,6 @@ def trace_sources(
             if quote := find_quote(citation["quote"], "\n".join(_own_words(passage))):
                 sources.append(_source(passage, quote, retrieved=False))
                 break
-    for spoken in (False, True):
-        passages = [each for each in read.values() if (each.kind == "transcript") == spoken]
-        if passages and not any((each.kind == "transcript") == spoken for each in sources):
-            sources.append(_nearest(definition, passages, embedder))
     return tuple(dict.fromkeys(sources))
 
 

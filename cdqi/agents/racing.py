@@ -1,13 +1,20 @@
 """Racing rewordings against the wording in use, on tuning segments that the critic has not read."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import partial
 
 from cdqi.agents.annotator import Annotator
-from cdqi.agents.critic import Settled
+from cdqi.agents.critic import Coded, Settled
 from cdqi.codebooks.schema import Category, Codebook
+from cdqi.tools.judgment import Judgment
+from cdqi.tools.people import alpha_with_people
 from cdqi.tools.race import MIN_RACE_UNITS, Ruling, judge_revision
+from cdqi.tools.ratings import Ratings
 from cdqi.transcripts.values import Segment
+from cdqi.wording import figure
+
+Judge = Callable[[Ratings, Ratings], Ruling]  # of the incumbent's ratings and the candidate's
 
 _FIRST_LAP = 12
 
@@ -18,18 +25,22 @@ def race(
     candidate: Category,
     segments: Sequence[Segment],
     settled: Settled,
+    coded: Coded,
+    judge: Judge | None = None,
 ) -> Ruling:
-    """Only the candidate costs anything, because the incumbent's judgments are stored."""
+    """Only the candidate costs anything, because the incumbent's judgments are stored.
+
+    A `judge` rules once on all the segments, in place of the usual race for a higher α.
+    """
     incumbent, revised = codebook.category(candidate.id), codebook.with_categories(candidate)
     if candidate.wording == incumbent.wording:
         return Ruling("lost", "The wording is unchanged.", None, None)
     if len(segments) < MIN_RACE_UNITS:
         return Ruling("lost", "Too few unread tuning segments are left to test it on.", None, None)
-    for size in _laps(len(segments)):
-        ruling = judge_revision(
+    for size in [len(segments)] if judge else _laps(len(segments)):
+        ruling = (judge or partial(judge_revision, final=size == len(segments)))(
             annotator.tune(codebook, segments[:size], [incumbent]).ratings[candidate.id],
             annotator.tune(revised, segments[:size], [candidate]).ratings[candidate.id],
-            final=size == len(segments),
         )
         if ruling.outcome in ("lost", "refused"):
             return ruling
@@ -43,6 +54,13 @@ def race(
         return refused(
             "The panel no longer rates the high example above the low one, so it has drifted."
         )
+    if len(coded) >= MIN_RACE_UNITS:
+        old = _with_people(annotator, codebook, incumbent, segments, coded)
+        new = _with_people(annotator, revised, candidate, segments, coded)
+        change = f"α with the human codes went from {figure(old)} to {figure(new)}."
+        if old is not None and (new is None or new < old):
+            return refused(f"The models agree more, but less with people: {change}")
+        ruling = replace(ruling, reason=f"{ruling.reason} {change}")
     if settled:
         before = _matching(annotator, codebook, incumbent, segments, settled)
         after = _matching(annotator, revised, candidate, segments, settled)
@@ -62,10 +80,33 @@ def _matching(
 ) -> float:
     """The share of answers on settled segments that give the person's level."""
     levels = {segment.id: level for segment, level in settled.items()}
+    answers = _answers_on(list(settled), annotator, codebook, category, raced)
+    return sum(j.score == levels[j.segment] for j in answers) / max(len(answers), 1)
+
+
+def _with_people(
+    annotator: Annotator,
+    codebook: Codebook,
+    category: Category,
+    raced: Sequence[Segment],
+    coded: Coded,
+) -> float | None:
+    answers = _answers_on(list(coded), annotator, codebook, category, raced)
+    codes = {segment.id: levels for segment, levels in coded.items()}
+    return alpha_with_people(answers, codes, category.measurement)
+
+
+def _answers_on(
+    segments: Sequence[Segment],
+    annotator: Annotator,
+    codebook: Codebook,
+    category: Category,
+    raced: Sequence[Segment],
+) -> list[Judgment]:
     # The raced segments, which are stored, give in-process raters their cut points.
-    annotation = annotator.tune(codebook, list(dict.fromkeys([*raced, *settled])), [category])
-    matches = [j.score == levels[j.segment] for j in annotation.answered if j.segment in levels]
-    return sum(matches) / max(len(matches), 1)
+    calibration = annotator.tune(codebook, raced, [category]).calibration
+    frozen = codebook.model_copy(update={"calibration": calibration})
+    return annotator.apply(frozen, segments, only=[category]).answered
 
 
 def _laps(segments: int) -> list[int]:

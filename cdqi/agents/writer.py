@@ -17,6 +17,14 @@ _TRIES = 3
 _HOSTED_ANSWER_TOKENS = 4000
 
 
+class UnusableWriting(CdqiError):
+    def __init__(self, cause: str) -> None:
+        super().__init__(
+            f"{cause}. Choose a stronger --writer, or start from a built-in codebook with --from."
+        )
+        self.cause = cause
+
+
 class Writer:
     def __init__(self, model: Model, asker: Asker, language: str) -> None:
         self.model, self.asker, self.language = model, asker, language
@@ -61,10 +69,7 @@ class Writer:
             if len(answers) == len(requests):
                 return [answers[at] for at in range(len(requests))]
         cause = next(reply.failure for reply in replies if reply.failure)
-        raise CdqiError(
-            f"{self.spec} could not write {what}: {cause}. Choose a stronger --writer, or start "
-            "from a built-in codebook with --from."
-        )
+        raise UnusableWriting(f"{self.spec} could not write {what}: {cause}")
 
 
 def blank_or_repeated(texts: Iterable[str], what: str) -> str | None:

@@ -6,12 +6,13 @@ from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from cdqi.api.base import Paths, StudyFolder, Yes, as_paths
+from cdqi.api.base import AnyPath, Paths, StudyFolder, Yes, as_paths
 
 if TYPE_CHECKING:
     from cdqi.agents.progress import Progress
     from cdqi.workflows.codebook_history import Shelf
     from cdqi.workflows.induction_result import InductionResult
+    from cdqi.workflows.merging import Merged
     from cdqi.workflows.review import Review
 
 
@@ -54,6 +55,22 @@ class InductionMethods(StudyFolder):
         from cdqi.workflows.review import open_review
 
         return open_review(self.folder, name, by, budget, progress or Progress())
+
+    def merge(
+        self,
+        *codebooks: str | Path,
+        output: AnyPath | None = None,
+        yes: Yes = False,
+        budget: float | None = None,
+        progress: Progress | None = None,
+        **settings: Any,
+    ) -> Merged:
+        """Join variants of a codebook. Of the `settings`, `writer` and `language` matter."""
+        from cdqi.agents.progress import Progress
+        from cdqi.workflows.merging import merge
+
+        path, terms = Path(output).expanduser() if output else None, self._terms(yes, budget)
+        return merge(self.folder, codebooks, path, settings, terms, progress or Progress())
 
     def demo(self, progress: Progress | None = None) -> InductionResult:
         from cdqi.agents.progress import Progress

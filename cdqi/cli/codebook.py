@@ -1,4 +1,4 @@
-"""`cdqi codebook list`, `show`, `history` and `diff`."""
+"""`cdqi codebook list`, `show`, `history`, `diff` and `merge`."""
 
 from collections.abc import Sequence
 from itertools import groupby
@@ -9,6 +9,8 @@ import typer
 from rich.padding import Padding
 
 from cdqi.api import Study
+from cdqi.cli import options
+from cdqi.cli.options import option
 from cdqi.cli.output import (
     AsJson,
     StudyFolder,
@@ -29,7 +31,7 @@ if TYPE_CHECKING:
     from cdqi.workflows.codebook_history import Found
 
 app = typer.Typer(
-    name="codebook", no_args_is_help=True, help="Read codebooks, and see how they have changed."
+    name="codebook", no_args_is_help=True, help="Read codebooks, see their changes, and merge them."
 )
 
 Name = Annotated[
@@ -128,6 +130,39 @@ def diff(
     say(f"{result.before} → {result.after}\n", "bold")
     _show_history(result.history)
     _show_changes(result.changes)
+
+
+@app.command()
+def merge(
+    names: Annotated[list[str], typer.Argument(help="Two or more codebooks.")],
+    language: Annotated[str | None, option("The language to write in.", "NAME", "en")] = None,
+    writer: Annotated[str | None, option("The model.", "MODEL", "the panel's first")] = None,
+    output: Annotated[Path | None, option("A new YAML file.", "FILE", "in the study")] = None,
+    yes: options.Yes = False,
+    budget: options.Budget = None,
+    dry_run: options.DryRun = False,
+    study: StudyFolder = Path("study"),
+    as_json: AsJson = False,
+) -> None:
+    """Join variants into one codebook: no duplicates, no local examples, both poles defined."""
+    from cdqi.cli.live_progress import LiveProgress
+
+    with reporting_errors(as_json), LiveProgress() as progress:
+        merged = Study(study, dry_run=dry_run).merge(
+            *names,
+            output=output,
+            yes=options.confirming(yes, progress),
+            budget=budget,
+            progress=progress,
+            language=language,
+            writer=writer,
+        )
+    if as_json:
+        print_json(merged)
+        return
+    rows = [[id_, "\n".join(origins)] for id_, origins in merged.categories.items()]
+    print_table(["Category", "Made from"], rows, left=2)
+    say(f"Read it, then measure it with: cdqi induce --from {merged.codebook}")
 
 
 def _alpha(value: float | None) -> str:

@@ -107,8 +107,8 @@ def spending(study: StudyFolder = Path("study"), as_json: AsJson = False) -> Non
 
 
 def _show(result: "ScoreResult") -> None:
-    rated = [each for each in result.transcripts if each.segments]
-    _show_indices(["Discussion"], [([each.id], each) for each in rated], result.unit)
+    if not result.sampled:
+        _show_indices(["Discussion"], [([t.id], t) for t in result.transcripts], result.unit)
     if result.groups:
         fields = [name.capitalize() for name in result.groups[0].group]
         named = [([v or "unknown" for v in each.group.values()], each) for each in result.groups]

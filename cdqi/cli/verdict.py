@@ -26,6 +26,7 @@ def show_verdict(result: "InductionResult", as_json: bool) -> None:
     ]
     rows.append(["Mean", result.tuning_alphas[-1], result.alpha, result.interval, result.raw_alpha])
     out.print()
+    _show_transfer(result)
     print_table(
         ["Category", "Tuning α", "Sealed α", "95% interval", "Raw α"][: 4 + calibrated],
         [
@@ -56,3 +57,25 @@ def show_verdict(result: "InductionResult", as_json: bool) -> None:
     if result.cost != 0:
         say("Spent: unknown." if result.cost is None else f"Spent: ${result.cost:.2f}.")
     out.print(f"Codebook (version {result.version}): {result.codebook}", soft_wrap=True)
+    if result.extended_codebook:
+        say("\nProposed for this setting, and not yet measured:")
+        for category in result.suggested:
+            say(f"- {category.name}: {category.definition}")
+        say(f"To add them: cdqi induce --from {result.extended_codebook.stem}")
+
+
+def _show_transfer(result: "InductionResult") -> None:
+    rewritten = {trial.category for trial in result.trials if trial.outcome == "accepted"}
+    rows = [
+        [
+            each.name,
+            found.finding + ", rewritten" * (id_ in rewritten),
+            figure(found.alpha),
+            f"{found.not_applicable:.0%}",
+            f"{found.commonest_level:.0%}",
+        ]
+        for id_, each in result.categories.items()
+        if (found := each.transfer)
+    ]
+    if rows:
+        print_table(["As it came", "Here", "Tuning α", "N/A", "On one level"], rows, left=2)

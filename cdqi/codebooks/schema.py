@@ -1,5 +1,6 @@
 """What a codebook is. The YAML format is these models, field for field."""
 
+from collections.abc import Iterable
 from typing import Annotated, Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field, StringConstraints, model_validator
@@ -76,6 +77,10 @@ class Calibration(Value):
     method: Text
     cuts: tuple[float, ...]
     orders_examples: bool
+
+
+def excluded_raters(calibration: Iterable[Calibration], category: str) -> tuple[str, ...]:
+    return tuple(c.model for c in calibration if c.category == category and not c.orders_examples)
 
 
 class Certificate(Value):

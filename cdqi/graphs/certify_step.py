@@ -3,14 +3,21 @@
 from collections import Counter
 
 from cdqi.agents.annotator import Annotation
-from cdqi.codebooks.schema import Certificate, Codebook
+from cdqi.codebooks.schema import Category, Certificate, Codebook
 from cdqi.digests import digest
-from cdqi.graphs.induction_context import Context, State, codebook_of, sample_segments
+from cdqi.graphs.induction_context import (
+    Context,
+    State,
+    codebook_of,
+    next_sealed_sample,
+    sample_segments,
+)
 from cdqi.graphs.tuning_steps import unlocked
 from cdqi.store.ledger import Look
 from cdqi.store.runs import Outcome, Trial
 from cdqi.tools.decision import MIN_SEALED_SEGMENTS, Decision, decide, weak_categories
 from cdqi.tools.reliability import measure_reliability
+from cdqi.tools.transfer import Transfer
 from cdqi.wording import figure
 
 MAX_LOOKS = 2
@@ -34,6 +41,8 @@ def certify(state: State, context: Context) -> State:
         tuning_alphas=tuple(state["tuning_alphas"]),
         trials=(*(Trial(**trial) for trial in state["trials"]), *undecided),
         look=number,
+        transfer={name: Transfer(**each) for name, each in state.get("transfer", {}).items()},
+        suggested=tuple(map(Category.model_validate, state.get("suggested", ()))),
     )
     _finish(so_far, look, sealed, decision, context)
     return {"looks": looks, "finished": True}
@@ -88,9 +97,8 @@ def _look(codebook: Codebook, context: Context) -> Look:
     )
     if taken := study.ledger.find(scope, settings.threshold):
         return taken
-    fresh = sample_segments(study, settings, "sealed")
-    segments = fresh or sample_segments(study, settings, "sealed", reuse=True)
-    return Look(scope, settings.threshold, tuple(segments), reused=bool(segments) and not fresh)
+    segments, reused = next_sealed_sample(study, settings)
+    return Look(scope, settings.threshold, tuple(segments), reused)
 
 
 def _may_try_again(state: State, looks: list[str], context: Context) -> bool:

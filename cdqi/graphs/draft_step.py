@@ -1,5 +1,8 @@
 """The step that yields the first codebook."""
 
+from typing import Any
+
+from cdqi.agents.adapter import propose_categories
 from cdqi.agents.bottom_up import BOTTOM_UP
 from cdqi.agents.drafting import choose_categories, write_categories
 from cdqi.agents.examples import supply_examples
@@ -8,9 +11,10 @@ from cdqi.agents.provenance import trace_sources
 from cdqi.agents.research import research
 from cdqi.agents.toolbox import Toolbox
 from cdqi.agents.top_down import TOP_DOWN
+from cdqi.agents.writer import UnusableWriting, Writer
 from cdqi.codebooks.schema import Category, Change, Codebook
 from cdqi.codebooks.versions import next_version
-from cdqi.graphs.induction_context import Context, State, stored
+from cdqi.graphs.induction_context import Context, State, is_borrowed, stored
 
 DRAFTERS = {"top-down": TOP_DOWN, "bottom-up": BOTTOM_UP, "hybrid": HYBRID}
 
@@ -38,7 +42,32 @@ def draft(state: State, context: Context) -> State:
         supplied = supply_examples(context.writer, context.brief, codebook.categories)
         codebook = codebook.with_categories(*supplied)
     context.study.keep_version(codebook)
-    return {"codebook": stored(codebook)}
+    return {"codebook": stored(codebook), "suggested": _suggested(context)}
+
+
+def _suggested(context: Context) -> list[dict[str, Any]]:
+    """What a borrowed codebook lacks here. They are only offered, since they change the index."""
+    start, settings, writer = context.start, context.settings, context.writer
+    unattended = settings.max_rounds and not context.interactive
+    if isinstance(start, str) or not unattended or not is_borrowed(start, context.study):
+        return []
+    context.progress.step("Looking for categories that this setting needs")
+    transcripts, (gathered, _) = context.drafting_transcripts, _passages(writer)
+    try:
+        found = propose_categories(
+            writer, context.brief, start, transcripts, gathered, settings.seed
+        )
+    except UnusableWriting as error:
+        context.progress.say(f"No category is proposed: {error.cause}.")
+        return []
+    return [category.model_dump(mode="json") for category in found]
+
+
+def _passages(writer: Writer) -> tuple[int, int]:
+    """How many to gather for the writer, and the most that it can hold."""
+    window = writer.model.context_tokens
+    room = min(window // _CONTEXT_PER_PASSAGE, _MOST_PASSAGES) if window else _MOST_PASSAGES
+    return min(_SMALL_WRITER_PASSAGES if writer.is_small else _GATHERED_PASSAGES, room), room
 
 
 def _adopted(source: Codebook, context: Context) -> Codebook:
@@ -50,17 +79,8 @@ def _adopted(source: Codebook, context: Context) -> Codebook:
 
 
 def _drafted(workflow: str, context: Context) -> list[Category]:
-    drafter, writer, brief, corpus = (
-        DRAFTERS[workflow],
-        context.writer,
-        context.brief,
-        context.study.corpus,
-    )
-    # A corpus of one or two transcripts has no drafting part, so its tuning part serves.
-    transcripts = list(corpus.transcripts("drafting")) or list(corpus.transcripts("tuning"))
-    window = writer.model.context_tokens
-    room = min(window // _CONTEXT_PER_PASSAGE, _MOST_PASSAGES) if window else _MOST_PASSAGES
-    gathered = min(_SMALL_WRITER_PASSAGES if writer.is_small else _GATHERED_PASSAGES, room)
+    drafter, writer, brief = DRAFTERS[workflow], context.writer, context.brief
+    transcripts, (gathered, room) = context.drafting_transcripts, _passages(writer)
 
     with context.library(transcripts) as library:
         toolbox = Toolbox(library, transcripts, context.settings.seed, room)

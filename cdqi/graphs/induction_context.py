@@ -14,6 +14,7 @@ from cdqi.codebooks.schema import Category, Codebook
 from cdqi.literature.index import Library
 from cdqi.literature.papers import Paper, builtin_notes
 from cdqi.models.embeddings import TextEmbedder
+from cdqi.store.human_codes import HumanCodes
 from cdqi.store.reviews import text_key
 from cdqi.store.runs import Run
 from cdqi.store.settings import Settings
@@ -21,6 +22,8 @@ from cdqi.store.study import StudyStore
 from cdqi.tools.split import Part, draw_segments, unseen
 from cdqi.transcripts.segments import segment
 from cdqi.transcripts.values import Segment, Transcript
+
+EXTENDED = "-extended"  # ends the name of a run's codebook with its suggested categories
 
 
 class State(TypedDict, total=False):
@@ -35,6 +38,9 @@ class State(TypedDict, total=False):
     trials: list[dict[str, Any]]
     looks: list[str]  # the wording at each of this run's looks
     finished: bool
+    # Only for a codebook from another setting:
+    transfer: dict[str, dict[str, Any]]  # how each category did as it came
+    suggested: list[dict[str, Any]]  # categories that the writer finds missing
     # Only under review:
     action: dict[str, Any]  # what the person last asked for
     sample: str  # names the tuning sample and panel that the figures are from
@@ -76,12 +82,37 @@ class Context:
         rulings, segments = self.study.reviews.rulings(category), self.tuning_by_text
         return {segments[key]: level for key, level in rulings.items() if key in segments}
 
+    def coded(self, category: Category) -> dict[Segment, list[int]]:
+        return HumanCodes(self.study.database).tuning_codes(category)
+
+    @cached_property
+    def drafting_transcripts(self) -> list[Transcript]:
+        """A corpus of one or two transcripts has no drafting part, so its tuning part serves."""
+        corpus = self.study.corpus
+        return list(corpus.transcripts("drafting")) or list(corpus.transcripts("tuning"))
+
     @contextmanager
     def library(self, transcripts: Sequence[Transcript]) -> Iterator[Library]:
         papers = [Paper(**paper) for paper in self.study.corpus.papers()] + builtin_notes()
         library = Library(self.study.index_path, self.embedder, papers, transcripts)
         with closing(library):
             yield library
+
+
+def is_borrowed(start: str | Codebook, study: StudyStore) -> bool:
+    """Whether it is a codebook that no run of this study made."""
+    if isinstance(start, str):
+        return False
+    run = study.runs.finished(start.name.removesuffix(EXTENDED))
+    return not (run and run.outcome and run.outcome.codebook.setting == start.setting)
+
+
+def next_sealed_sample(study: StudyStore, settings: Settings) -> tuple[list[Segment], bool]:
+    """Fresh segments while there are any, and whether these are reused instead."""
+    if fresh := sample_segments(study, settings, "sealed"):
+        return fresh, False
+    used = sample_segments(study, settings, "sealed", reuse=True)
+    return used, bool(used)
 
 
 def sample_segments(

@@ -56,7 +56,8 @@ def advise(state: State, context: Context) -> State:
     keys = (card_key(state, codebook, each, context.settings.mode) for each in categories)
     measured = all(context.study.reviews.card(context.run, key) for key in keys)
     context.progress.step("The critic is at work")
-    proposals = critique(state, context, categories, action.instruction, measured=measured)
+    instructions = dict.fromkeys(action.categories, action.instruction)
+    proposals = critique(state, context, categories, instructions, measured=measured)
     unraced = Ruling("undecided", "It is untested, since the category is not measured.", None, None)
     rulings = [
         contest(context, codebook, proposal, read) if measured or not proposal.revised else unraced

@@ -1,19 +1,23 @@
 """The steps of a round on the tuning segments: annotate, measure and revise."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import asdict
+from functools import partial
 
+from cdqi.agents.adapter import refit_instruction
 from cdqi.agents.annotator import Annotator
 from cdqi.agents.critic import Assignment, Critic, Proposal
 from cdqi.agents.examples import supply_examples
-from cdqi.agents.racing import race
+from cdqi.agents.racing import Judge, race
 from cdqi.codebooks.schema import Category, Codebook
 from cdqi.codebooks.versions import next_version
-from cdqi.graphs.induction_context import Context, State, codebook_of, stored
+from cdqi.graphs.induction_context import Context, State, codebook_of, is_borrowed, stored
 from cdqi.store.runs import Trial
 from cdqi.store.settings import Settings
 from cdqi.tools.decision import ready_to_certify, weak_categories
 from cdqi.tools.race import Ruling
 from cdqi.tools.reliability import measure_reliability
+from cdqi.tools.transfer import MISFITS, Transfer, judge_refit, measure_transfer
 from cdqi.wording import figure
 
 
@@ -34,10 +38,15 @@ def measure(state: State, context: Context) -> State:
     weak = weak_categories(tuning, threshold)
     alpha = figure(tuning.alpha)
     context.progress.say(f"Tuning α is {alpha}. Weak categories: {', '.join(weak) or 'none'}.")
-    return {
-        "tuning_alphas": [*state["tuning_alphas"], tuning.alpha],
-        "weak": unlocked(weak, codebook),
-        "ready": ready_to_certify(tuning, threshold),
+    measured: State = {"tuning_alphas": [*state["tuning_alphas"], tuning.alpha]}
+    misfits: list[str] = []
+    if not state["tuning_alphas"] and is_borrowed(context.start, context.study):
+        transfer = measure_transfer(annotation.ratings, threshold)
+        measured["transfer"] = {name: asdict(each) for name, each in transfer.items()}
+        misfits = unlocked((n for n in transfer if transfer[n].finding in MISFITS), codebook)
+    return measured | {
+        "weak": list(dict.fromkeys([*misfits, *unlocked(weak, codebook)])),
+        "ready": ready_to_certify(tuning, threshold) and not misfits,
     }
 
 
@@ -48,8 +57,14 @@ def revise(state: State, context: Context) -> State:
     untried_first = sorted(state["weak"], key=lambda name: len(_tried(state, name)))
     weak = untried_first[: reworded_per_round(context.settings, context.annotator)]
     context.progress.step(f"Round {round_}: the critic reads the disagreements")
-    for proposal in critique(state, context, list(map(codebook.category, weak))):
-        ruling = contest(context, codebook, proposal, read)
+    misfits = _misfits(state)
+    refits = {
+        name: refit_instruction(each, context.brief.setting) for name, each in misfits.items()
+    }
+    for proposal in critique(state, context, list(map(codebook.category, weak)), refits):
+        refit = partial(judge_refit, threshold=context.settings.threshold)
+        judge = refit if proposal.category in misfits else None
+        ruling = contest(context, codebook, proposal, read, judge=judge)
         if proposal.revised and ruling.outcome == "winning":
             codebook = next_version(
                 codebook,
@@ -79,14 +94,20 @@ def critique(
     state: State,
     context: Context,
     categories: Sequence[Category],
-    instruction: str | None = None,
+    instructions: Mapping[str, str | None],
     *,
     measured: bool = True,
 ) -> list[Proposal]:
     codebook, segments = codebook_of(state), context.tuning_segments
     annotation = context.annotator.tune(codebook, segments, categories if measured else [])
     assignments = [
-        Assignment(each, context.settled(each), _tried(state, each.id), instruction)
+        Assignment(
+            each,
+            context.settled(each),
+            _tried(state, each.id),
+            instructions.get(each.id),
+            context.coded(each),
+        )
         for each in categories
     ]
     critic = Critic(context.writer, context.annotator, context.brief.setting)
@@ -99,6 +120,7 @@ def contest(
     proposal: Proposal,
     read: dict[str, list[str]],
     most: int | None = None,
+    judge: Judge | None = None,
 ) -> Ruling:
     """Race a proposal on at most `most` segments, and add those that its author saw to `read`."""
     name = proposal.category
@@ -110,7 +132,11 @@ def contest(
     context.progress.step(f"Testing a rewording of {name}")
     unread = [segment for segment in context.tuning_segments if segment.id not in read[name]]
     settled = context.settled(proposal.revised)
-    return race(context.annotator, codebook, proposal.revised, unread[:most], settled)
+    coded = context.coded(codebook.category(name))
+    unread_codes = {each: levels for each, levels in coded.items() if each.id not in read[name]}
+    return race(
+        context.annotator, codebook, proposal.revised, unread[:most], settled, unread_codes, judge
+    )
 
 
 def trial_of(round_: int, proposal: Proposal, ruling: Ruling) -> Trial:
@@ -124,6 +150,14 @@ def trial_of(round_: int, proposal: Proposal, ruling: Ruling) -> Trial:
         outcome=outcome if revised else "invalid",
         reason=ruling.reason,
     )
+
+
+def _misfits(state: State) -> dict[str, Transfer]:
+    """Borrowed categories that do not fit this setting. Each gets one rewriting for it."""
+    transfer = {name: Transfer(**each) for name, each in state.get("transfer", {}).items()}
+    return {
+        n: each for n, each in transfer.items() if each.finding in MISFITS and not _tried(state, n)
+    }
 
 
 def _tried(state: State, category: str) -> list[Trial]:

@@ -138,6 +138,29 @@ class HumanCodes:
         )
         return [Code(*row) for row in rows]
 
+    def tuning_codes(self, category: Category) -> dict[Segment, list[int]]:
+        """Levels on tuning segments, under any wording with this definition and scale."""
+        rows = self._database.rows(
+            "SELECT segment, coder, level, codebook FROM human_codes AS code JOIN coding_items "
+            "AS drawn ON (drawn.seed, drawn.number) = (code.seed, code.item) "
+            "WHERE part = 'tuning' AND category = ? ORDER BY code.number",
+            category.id,
+        )
+        kept = {key: self.codebook(key) for key in {row[3] for row in rows}}
+        alike = {
+            key
+            for key, each in kept.items()
+            if each
+            for shown in [each.codebook.category(category.id)]
+            if (shown.definition, shown.values) == (category.definition, category.values)
+        }
+        latest = {(segment, coder): level for segment, coder, level, key in rows if key in alike}
+        codes: dict[Segment, list[int]] = {}
+        for (segment, _), level in latest.items():
+            if level is not None:
+                codes.setdefault(_SEGMENT.validate_json(segment), []).append(level)
+        return codes
+
     def put(self, seed: int, codes: Sequence[Code]) -> None:
         for code in codes:
             self._database.rows(

@@ -5,9 +5,10 @@ from dataclasses import astuple, dataclass
 
 from pydantic import BaseModel
 
-from cdqi.codebooks.schema import Codebook
+from cdqi.codebooks.schema import Category, Codebook
 from cdqi.store.database import Database
 from cdqi.tools.judgment import Judgment
+from cdqi.tools.transfer import Transfer
 
 
 class Trial(BaseModel):
@@ -28,6 +29,8 @@ class Outcome(BaseModel):
     trials: tuple[Trial, ...]
     look: int | None  # its number in the study's ledger
     failures: dict[str, int] = {}  # by rater and cause
+    transfer: dict[str, Transfer] = {}  # of a codebook from another setting, as it came
+    suggested: tuple[Category, ...] = ()
 
 
 @dataclass(frozen=True)

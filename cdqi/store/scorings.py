@@ -31,8 +31,11 @@ class Method(BaseModel, frozen=True):
     shortest_speech: int | None = None
     repeats: int = 1
     outside_certificate: tuple[str, ...] = ()  # how this use differs from the certified one
-    precision: float | None = None  # set when only a sample of the units was rated
-    seed: int | None = None  # of that sample
+    # Set when only a sample was rated: the half-width asked of each group's mean, and so on.
+    precision: float | None = None
+    seed: int | None = None
+    sampled_for: tuple[str, ...] = ()  # the fields that define the groups
+    sampled_from: int | None = None  # transcripts
 
 
 @dataclass(frozen=True)

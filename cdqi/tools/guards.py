@@ -39,7 +39,7 @@ def hard_cases_dodged(
 
 
 def collapsed(incumbent: Ratings, candidate: Ratings) -> str | None:
-    before, after = _commonest_share(incumbent.scores), _commonest_share(candidate.scores)
+    before, after = commonest_share(incumbent.scores), commonest_share(candidate.scores)
     if after < _CROWDED_LEVEL or 1 - after > 0.75 * (1 - before):
         return None
     return f"The revision puts {after:.0%} of scores in one level, up from {before:.0%}."
@@ -93,7 +93,7 @@ def drifted(incumbent: Ratings, candidate: Ratings) -> str | None:
     )
 
 
-def _commonest_share(scores: Floats) -> float:
+def commonest_share(scores: Floats) -> float:
     counts = np.unique(scores[np.isfinite(scores)], return_counts=True)[1]
     return float(counts.max() / counts.sum()) if len(counts) else 1.0
 

@@ -10,6 +10,8 @@ from cdqi.agents.progress import Progress
 from cdqi.codebooks.schema import Codebook
 from cdqi.digests import digest
 from cdqi.errors import AwaitingReview, InputError
+from cdqi.graphs.induction_context import EXTENDED
+from cdqi.store.human_codes import HumanCodes
 from cdqi.store.runs import Run
 from cdqi.store.settings import load_settings, save_settings
 from cdqi.store.study import StudyStore, settings_path
@@ -103,9 +105,16 @@ def _run_key(team: Team, interactive: bool) -> str:
             else start.model_dump(mode="json", exclude_defaults=True),
             [corpus.ids(part) for part in ("drafting", "tuning", "sealed")],
             [paper["id"] for paper in corpus.papers()] if isinstance(start, str) else None,
-            interactive,
+            interactive or _tuning_codes(team),
         ]
     )
+
+
+def _tuning_codes(team: Team) -> list[object]:
+    """New human codes make a new job, since the critic would decide differently."""
+    codes = HumanCodes(team.study.database)
+    categories = () if isinstance(team.start, str) else team.start.categories
+    return [(s.id, levels) for each in categories for s, levels in codes.tuning_codes(each).items()]
 
 
 def _announce(team: Team, progress: Progress) -> None:
@@ -135,5 +144,5 @@ def _ask_again(team: Team, run: Run) -> None:
 
 def _stem(start: str | Codebook) -> str:
     """A file name, whatever a codebook calls itself."""
-    name = start if isinstance(start, str) else re.sub(r"-\d+$", "", start.name)
+    name = start if isinstance(start, str) else re.sub(rf"-\d+({EXTENDED})?$", "", start.name)
     return "".join(c if c.isalnum() else "-" for c in name.lower())[-60:].strip("-") or "codebook"

@@ -1,17 +1,21 @@
 """A finished run as figures and a plain verdict, recomputed from its stored ratings."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from cdqi.agents.progress import Progress
 from cdqi.codebooks.files import dump_codebook, load_codebook, save_codebook
-from cdqi.codebooks.schema import Certificate
+from cdqi.codebooks.schema import Category, Certificate, Codebook, excluded_raters
+from cdqi.codebooks.versions import next_version
 from cdqi.errors import InputError
+from cdqi.graphs.induction_context import EXTENDED
 from cdqi.models.meter import Meter
 from cdqi.store.runs import Run, Trial
 from cdqi.store.study import StudyStore
 from cdqi.tools.judgment import tabulate
 from cdqi.tools.reliability import measure_reliability
+from cdqi.tools.transfer import Transfer
 from cdqi.wording import counted, figure, span
 
 PAPER_ALPHAS = "0.40–0.58"
@@ -29,6 +33,7 @@ class CategoryResult:
     not_applicable: int
     failed: int
     excluded_raters: tuple[str, ...]  # calibrated raters that failed the example test
+    transfer: Transfer | None  # of a borrowed category as it came, on tuning segments
 
 
 @dataclass(frozen=True)
@@ -46,6 +51,8 @@ class InductionResult:
     certificate: Certificate
     look: int | None  # how many looks at sealed segments the study had taken, with this one
     trials: tuple[Trial, ...]
+    suggested: tuple[Category, ...]  # missing from a borrowed codebook, says the writer
+    extended_codebook: Path | None  # the codebook with those added, not yet measured
     failures: dict[str, int]
     cost: float | None  # of this command, in US dollars; None if a price is unknown
 
@@ -63,7 +70,16 @@ def deliver(study: StudyStore, run: Run, meter: Meter, progress: Progress) -> In
             f"{path} has been edited, and these figures are for the wording before the edit. "
             f"Measure the edit with `cdqi induce --from {path}`."
         )
+    extended = study.codebook_path(run.name + EXTENDED)
+    if run.outcome.suggested and not extended.exists():
+        save_codebook(_extended(run.outcome.codebook, run.outcome.suggested), extended)
     return _result_of(study, run, meter)
+
+
+def _extended(codebook: Codebook, suggested: Sequence[Category]) -> Codebook:
+    reason = f"Added for this setting: {', '.join(each.name for each in suggested)}."
+    added = next_version(codebook, [*codebook.categories, *suggested], "cdqi", reason)
+    return added.model_copy(update={"name": codebook.name + EXTENDED, "certificate": None})
 
 
 def _wording(path: Path) -> str | None:
@@ -93,11 +109,8 @@ def _result_of(study: StudyStore, run: Run, meter: Meter) -> InductionResult:
             scored_segments=figures.scored_units,
             not_applicable=figures.not_applicable,
             failed=sum((j.category, j.status) == (category.id, "failed") for j in on_sealed),
-            excluded_raters=tuple(
-                each.model
-                for each in codebook.calibration
-                if each.category == category.id and not each.orders_examples
-            ),
+            excluded_raters=excluded_raters(codebook.calibration, category.id),
+            transfer=outcome.transfer.get(category.id),
         )
         for category in codebook.categories
         for figures in [sealed.categories[category.id]]
@@ -116,6 +129,8 @@ def _result_of(study: StudyStore, run: Run, meter: Meter) -> InductionResult:
         certificate=certificate,
         look=outcome.look,
         trials=outcome.trials,
+        suggested=outcome.suggested,
+        extended_codebook=study.codebook_path(run.name + EXTENDED) if outcome.suggested else None,
         failures=outcome.failures,
         cost=None if meter.unpriced else meter.cost,
     )
@@ -148,5 +163,5 @@ def _summary(certificate: Certificate, raw_alpha: float | None) -> str:
     return (
         f"{opening} {measured}, against a threshold of {certificate.threshold:g}. "
         f"The C-DQI paper's codebooks reach {PAPER_ALPHAS} with six large models. "
-        "This speaks of reliability only: validity was not checked."
+        "This speaks of reliability only: validity was not checked (see `cdqi validate`)."
     )

@@ -3,12 +3,13 @@
 from contextlib import suppress
 from functools import cached_property
 
+from cdqi.agents.adapter import MOST_PROPOSALS
 from cdqi.agents.critic import STRATEGIES
 from cdqi.agents.drafting import SMALL_WRITER_CATEGORIES
 from cdqi.codebooks.files import load_codebook
 from cdqi.codebooks.schema import Codebook
 from cdqi.errors import InputError
-from cdqi.graphs.induction_context import sample_segments
+from cdqi.graphs.induction_context import is_borrowed, next_sealed_sample, sample_segments
 from cdqi.graphs.tuning_steps import reworded_per_round
 from cdqi.languages import language_name
 from cdqi.models.interface import Model, Request
@@ -36,6 +37,7 @@ class Notice:
     def __init__(self, team: Team) -> None:
         self.team, self.study, self.settings = team, team.study, team.settings
         self.start, self.annotator, self.models = team.start, team.annotator, team.crew.models
+        self._sealed, self._reused = next_sealed_sample(self.study, self.settings)
 
     def lines(self) -> list[str]:
         corpus = self.study.corpus
@@ -79,14 +81,6 @@ class Notice:
         return sample_segments(self.study, self.settings, "tuning")
 
     @cached_property
-    def _fresh(self) -> list[Segment]:
-        return sample_segments(self.study, self.settings, "sealed")
-
-    @cached_property
-    def _sealed(self) -> list[Segment]:
-        return self._fresh or sample_segments(self.study, self.settings, "sealed", reuse=True)
-
-    @cached_property
     def _codebook(self) -> Codebook:
         """The codebook, or before it is drafted a built-in one of the likely size."""
         if isinstance(self.start, Codebook):
@@ -110,6 +104,8 @@ class Notice:
             least += team.writing() * (
                 _SMALL_DRAFTING_REQUESTS if team.writer.is_small else _DRAFTING_REQUESTS
             )
+        elif self.settings.max_rounds and is_borrowed(self.start, self.study):
+            least += team.writing() * (1 + MOST_PROPOSALS)
         race = team.rating(self.annotator.jobs(codebook, codebook.categories[:1], self._tuning))
         return least, least + (race + team.writing()) * self._candidates
 
@@ -164,7 +160,7 @@ class Notice:
     def _precision(self) -> str:
         segments = len(self._sealed)
         transcripts = len({segment.transcript_id for segment in self._sealed})
-        if self._sealed and not self._fresh:
+        if self._reused:
             return (
                 "Precision: every sealed segment has been used, so a new wording cannot be "
                 "certified until you add transcripts."

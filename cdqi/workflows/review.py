@@ -13,7 +13,7 @@ from cdqi.codebooks.files import load_codebook
 from cdqi.codebooks.schema import Category, Codebook
 from cdqi.codebooks.versions import next_version, replacing
 from cdqi.errors import InputError
-from cdqi.graphs.induction_context import Context, State, codebook_of, sample_segments, stored
+from cdqi.graphs.induction_context import Context, State, codebook_of, next_sealed_sample, stored
 from cdqi.graphs.review_values import LOCKED, TRIAL_SEGMENTS, UNLOCKED, Action, Offer, card_key
 from cdqi.literature.passages import Passage
 from cdqi.models.meter import Meter
@@ -181,9 +181,7 @@ class Review:
             )
         total = rating(codebook, codebook.categories)
         if action.kind == "certify" and not self.already_looked:
-            sealed = sample_segments(self.study, self.settings, "sealed") or sample_segments(
-                self.study, self.settings, "sealed", reuse=True
-            )
+            sealed, _ = next_sealed_sample(self.study, self.settings)
             total += team.rating(annotator.jobs(codebook, codebook.categories, sealed))
         return total
 

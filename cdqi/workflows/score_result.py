@@ -2,13 +2,16 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
+from cdqi.errors import InputError
 from cdqi.models.meter import Meter
-from cdqi.store.scorings import Scoring
+from cdqi.store.scorings import Method, Scoring
 from cdqi.store.study import StudyStore
 from cdqi.tools.index import Index, discussion_index, pooled_index, scale_of
+from cdqi.tools.sampling import half_width
 from cdqi.tools.scores import ScoreTable
 from cdqi.wording import counted
 from cdqi.workflows.grouping import Grouping
@@ -46,7 +49,8 @@ class ScoreResult:
     unit: str
     scale: tuple[float, float]
     calibrated: bool
-    overall: Index | None  # None when no transcript has a unit to score
+    sampled: bool
+    overall: Index | None  # None with nothing to score, and for a sample drawn by group
     transcripts: list[TranscriptScore]
     groups: list[GroupScore]
     outside_certificate: tuple[str, ...]
@@ -68,6 +72,11 @@ def score_result(
 ) -> ScoreResult:
     method, table = scoring.method, study.scorings.table(scoring)
     grouping = grouping or Grouping(study, (), method.unit, ())
+    if grouping.fields and not _represents(method, grouping.fields):
+        raise InputError(
+            f"{scoring.name} was sampled for {', '.join(method.sampled_for) or 'the corpus'}, "
+            "and would misrepresent other groups. Run `cdqi score` with this --by."
+        )
     scale, transcripts, failures = scale_of(table), [], []
     for id_, own in table.by_transcript():
         index = discussion_index(own)
@@ -82,6 +91,10 @@ def score_result(
         for group, shares in (grouping.divide(table) if grouping.fields else {}).items()
     ]
     plain = [Index(**{k: getattr(t, k) for k in Index.__dataclass_fields__}) for t in transcripts]
+    overall = pooled_index(plain, scale) if plain else None
+    sample_notes = _sample_notes(scoring, grouping, groups or [overall])
+    if not _represents(method, ()):
+        overall = None
     return ScoreResult(
         name=scoring.name,
         codebook=f"{method.codebook.name}@{method.codebook.version}",
@@ -90,15 +103,38 @@ def score_result(
         unit=method.unit,
         scale=scale,
         calibrated=bool(method.codebook.calibration),
-        overall=pooled_index(plain, scale) if plain else None,
+        sampled=method.precision is not None,
+        overall=overall,
         transcripts=transcripts,
         groups=groups,
         outside_certificate=method.outside_certificate,
-        notes=_notes(scoring, transcripts),
+        notes=sample_notes + _notes(scoring, transcripts),
         failures=failures,
         requests=run.requests if run else 0,
         cost=0 if run is None else None if run.unpriced else run.cost,
     )
+
+
+def _represents(method: Method, fields: Sequence[str]) -> bool:
+    """Each group of a sample has its own rate, so pooling across them would be biased."""
+    return method.precision is None or set(fields) == set(method.sampled_for)
+
+
+def _sample_notes(scoring: Scoring, grouping: Grouping, means: Sequence[Index | None]) -> list[str]:
+    method = scoring.method
+    if method.precision is None:
+        return []
+    notes = [
+        f"A sample from {len(scoring.transcripts):,} of {method.sampled_from:,} transcripts. "
+        "A single discussion's figures may rest on one segment: report the means."
+    ]
+    if method.sampled_for:
+        notes.append("Groups were sampled at different rates, so no overall mean is given.")
+    reaches = [half_width(each) if each else None for each in means]
+    wide = sum(reach is None or reach > method.precision for reach in reaches)
+    if wide and _represents(method, grouping.fields):
+        notes.append(f"Too little text for ±{method.precision:g}: {counted(wide, 'mean')}.")
+    return notes
 
 
 def _failures(study: StudyStore, scoring: Scoring, id_: str, own: ScoreTable) -> list[Failure]:

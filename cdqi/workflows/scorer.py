@@ -1,12 +1,15 @@
 """Applying one method to transcripts, a batch at a time, so that memory stays flat."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from functools import partial
 from itertools import product
+from typing import TypeVar
 
 import numpy as np
 
-from cdqi.agents.annotator import Annotator
+from cdqi.agents.annotator import Annotation, Annotator
 from cdqi.digests import digest
+from cdqi.errors import AwaitingBatch
 from cdqi.store.scorings import KEY_BYTES, Method, ScoredTranscript
 from cdqi.tools.scores import STATUSES, Unit, blank_cells
 from cdqi.transcripts.segments import segment, speeches
@@ -17,6 +20,8 @@ from cdqi.workflows.estimate import Estimate
 _CELLS_AT_ONCE = 10_000
 
 Batch = dict[str, list[Segment]]  # by transcript
+Rows = Mapping[str, set[int]]  # the units to ask about, by transcript; the rest stay unasked
+T = TypeVar("T")
 
 
 def units_of(transcript: Transcript, method: Method) -> list[Segment]:
@@ -30,12 +35,19 @@ class Scorer:
         self.crew, self.annotator, self.method = crew, annotator, method
         self._shape = len(method.codebook.categories), len(method.panel), method.repeats
 
-    def batches(self, ids: Iterable[str]) -> Iterator[Batch]:
+    def rate_all(
+        self, ids: Iterable[str], only: Rows | None = None
+    ) -> Iterator[list[ScoredTranscript]]:
+        return _submitting_all(
+            partial(self._rate, batch, only) for batch in self.batches(ids, only)
+        )
+
+    def batches(self, ids: Iterable[str], only: Rows | None = None) -> Iterator[Batch]:
         batch: Batch = {}
         room = most = max(_CELLS_AT_ONCE // (self._shape[0] * self._shape[1]), 1)
         for id_ in ids:
             batch[id_] = units_of(self.crew.study.corpus.get(id_), self.method)
-            if (room := room - len(batch[id_])) <= 0:
+            if (room := room - len(batch[id_] if only is None else only[id_])) <= 0:
                 yield batch
                 batch, room = {}, most
         if batch:
@@ -50,18 +62,18 @@ class Scorer:
             )
         return total
 
-    def rate(self, batch: Batch, only: set[str] | None = None) -> list[ScoredTranscript]:
-        """`only` holds the ids of the segments to ask about; the rest stay unasked."""
+    def _rate(self, batch: Batch, only: Rows | None) -> list[ScoredTranscript]:
         segments = [each for units in batch.values() for each in units]
-        asked = [at for at, each in enumerate(segments) if only is None or each.id in only]
+        asked = [
+            at
+            for at, each in enumerate(segments)
+            if only is None or each.index in only[each.transcript_id]
+        ]
         cells = blank_cells(len(segments), *self._shape)
         keys = np.zeros((*cells.shape, KEY_BYTES), dtype=np.uint8)
         codebook = self.method.codebook
         ranks = [{v: at for at, v in enumerate(each.values)} for each in codebook.categories]
-        for repeat in range(self.method.repeats):
-            annotation = self.annotator.apply(
-                codebook, [segments[at] for at in asked], repeat, "scoring"
-            )
+        for repeat, annotation in enumerate(self._annotations([segments[at] for at in asked])):
             places = product(range(self._shape[0]), range(self._shape[1]), asked)
             for (category, rater, row), judgment in zip(places, annotation.judgments, strict=True):
                 score, stated = (
@@ -85,6 +97,22 @@ class Scorer:
                 )
             )
         return scored
+
+    def _annotations(self, segments: Sequence[Segment]) -> Iterator[Annotation]:
+        apply = partial(self.annotator.apply, self.method.codebook, segments, step="scoring")
+        return _submitting_all(partial(apply, repeat) for repeat in range(self.method.repeats))
+
+
+def _submitting_all(steps: Iterable[Callable[[], T]]) -> Iterator[T]:
+    """With providers' batch APIs, every step is submitted before the run pauses."""
+    waiting = None
+    for step in steps:
+        try:
+            yield step()
+        except AwaitingBatch as pause:
+            waiting = pause
+    if waiting:
+        raise waiting
 
 
 def _unit(each: Segment) -> Unit:

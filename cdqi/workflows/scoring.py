@@ -1,5 +1,6 @@
 """From a codebook and a corpus to stored scores."""
 
+import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -24,6 +25,7 @@ from cdqi.workflows.crew import Crew, lasting_name
 from cdqi.workflows.cut_points import CutPoints
 from cdqi.workflows.estimate import Estimate
 from cdqi.workflows.grouping import Grouping
+from cdqi.workflows.sampled_scoring import SampledScoring
 from cdqi.workflows.score_result import ScoreResult, score_result
 from cdqi.workflows.scorer import Scorer
 
@@ -62,12 +64,16 @@ def score(folder: Path, job: ScoreJob, terms: Terms, progress: Progress) -> Scor
         metadata = study.corpus.metadata()
         outside = outside_certificate(method, {metadata[id_]["language"] for id_ in ids})
         method = method.model_copy(update={"outside_certificate": outside})
+        if job.precision:
+            sample: dict[str, object] = {"precision": job.precision, "seed": settings.seed}
+            sample |= {"sampled_for": grouping.fields, "sampled_from": len(ids)}
+            method = method.model_copy(update=sample)
         progress.say(
             f"Scoring {counted(len(ids), 'transcript')} with {found.label}, "
             f"by {', '.join(method.panel)}."
         )
         stem = Path(found.name).stem if found.path == Path(found.name) else found.name
-        scoring = _score(crew, annotator, method, ids, stem)
+        scoring = _score(crew, annotator, method, ids, stem, grouping)
         return score_result(study, scoring, grouping, crew.meter)
 
 
@@ -87,6 +93,10 @@ def _method(codebook: Codebook, settings: Settings, job: ScoreJob) -> Method:
         raise InputError(f"--unit cannot be {job.unit!r}. Use segment or speech.")
     if not 1 <= job.repeats <= MOST_REPEATS:
         raise InputError(f"--repeats cannot be {job.repeats}. Use 1 to {MOST_REPEATS}.")
+    if job.precision is not None and not 0 < job.precision < math.inf:
+        raise InputError(f"--precision cannot be {job.precision}. Give a half-width, such as 0.05.")
+    if job.precision and all(each.measurement == "nominal" for each in codebook.categories):
+        raise InputError("Every category is nominal, so there is no mean. Leave out --precision.")
     return Method(
         codebook=codebook,
         panel=tuple(map(str, parse_panel(settings.panel))),
@@ -112,40 +122,48 @@ def _key(method: Method, annotator: Annotator) -> str:
 
 
 def _score(
-    crew: Crew, annotator: Annotator, method: Method, ids: Sequence[str], stem: str
+    crew: Crew,
+    annotator: Annotator,
+    method: Method,
+    ids: Sequence[str],
+    stem: str,
+    grouping: Grouping,
 ) -> Scoring:
     scorings, cuts = crew.study.scorings, CutPoints(crew, annotator, method, ids)
 
     def calibrated() -> Method:
         return method.model_copy(update={"codebook": cuts.calibrated()})
 
-    done = scorings.complete(_key(calibrated(), annotator)) if cuts.are_frozen else set()
+    resumable = cuts.are_frozen and not method.precision
+    done = scorings.complete(_key(calibrated(), annotator)) if resumable else set()
     left = [id_ for id_ in ids if id_ not in done]
+    if method.precision:
+        crew.progress.say(
+            "The sample's size depends on how scores vary. What follows is for the whole "
+            "corpus, and so is the most that it can take."
+        )
     crew.agree(_estimate(Scorer(crew, annotator, method), left) + cuts.estimate())
     scorer = Scorer(crew, annotator, calibrated())
-    scoring = scorings.open(_key(scorer.method, annotator), stem, scorer.method, ids)
-    finished = len(ids) - len(left)
-    for batch in scorer.batches(left):
-        crew.progress.step(f"Scoring transcripts {finished + 1:,} to {finished + len(batch):,}")
-        scorings.save(scoring, scorer.rate(batch))
-        finished += len(batch)
+    key = _key(scorer.method, annotator)
+    if method.precision:
+        key, stem = digest([key, ids]), f"{stem}-sample"
+        sampled = SampledScoring(scorer, scorings.open(key, stem, scorer.method, ids), grouping)
+        return scorings.open(key, stem, scorer.method, sampled.run())
+    scoring, finished = scorings.open(key, stem, scorer.method, ids), len(ids) - len(left)
+    crew.progress.step(f"Scoring {counted(len(left), 'transcript')}")
+    for scored in scorer.rate_all(left):
+        scorings.save(scoring, scored)
+        if (finished := finished + len(scored)) < len(ids):
+            crew.progress.step(f"{finished:,} of {len(ids):,} transcripts are scored")
     return scoring
 
 
 def _estimate(scorer: Scorer, ids: Sequence[str]) -> Estimate:
-    sample = sorted(ids, key=lambda id_: draw_order(0, id_))[:_TRANSCRIPTS_TO_ESTIMATE_FROM]
-    total = Estimate()
-    for batch in scorer.batches(sample):
+    """From a sample, which grows for as long as it finds nothing to ask."""
+    total, seen = Estimate(), 0
+    for batch in scorer.batches(sorted(ids, key=lambda id_: draw_order(0, id_))):
         total += scorer.estimate([each for units in batch.values() for each in units])
-    if len(sample) == len(ids):
-        return total
-    # A sample with nothing left to ask must not let the rest go ahead unannounced.
-    return (
-        total * (len(ids) / len(sample))
-        if total.requests
-        else _estimate(scorer, _rest(ids, sample))
-    )
-
-
-def _rest(ids: Sequence[str], sample: Sequence[str]) -> list[str]:
-    return sorted(set(ids) - set(sample))
+        seen += len(batch)
+        if total.requests and seen >= _TRANSCRIPTS_TO_ESTIMATE_FROM:
+            return total * (len(ids) / seen)
+    return total

@@ -8,7 +8,7 @@ import pytest
 from cdqi import Study
 from cdqi.errors import InputError
 from cdqi.store.study import StudyStore
-from tests.simulated import CLEAR, GRADES, PANEL, Brain, is_rating, write_codebook
+from tests.simulated import CLEAR, GRADES, PANEL, Brain, is_rating, write_codebook, write_corpus
 
 
 @pytest.fixture
@@ -34,8 +34,6 @@ class Exact(Brain):
 
 @pytest.fixture
 def small(tmp_path):
-    from tests.simulated import write_corpus
-
     return write_corpus(tmp_path / "small", transcripts=3, turns=4)
 
 
@@ -131,3 +129,33 @@ def test_it_runs_inside_an_event_loop(study, small, serving, options):
 
     serving()
     assert len(asyncio.run(notebook_cell()).transcripts) == 3
+
+
+def test_a_precision_reads_a_sample_and_a_second_run_asks_nothing(study, serving, tmp_path):
+    corpus = write_corpus(tmp_path / "large", transcripts=120, turns=3)
+    server = serving(Exact())
+    options = {
+        "codebook": write_codebook(tmp_path / "one.yaml", respect=CLEAR),
+        "panel": "openai:gpt-5",
+        "segment_words": 40,
+        "precision": 0.3,
+    }
+    result = study.score(corpus, **options)
+    asked, (low, high) = len(server.calls), result.overall.interval
+    assert 40 <= asked == result.overall.segments < 120
+    assert high - low <= 0.6
+    assert low < fmean(fmean(true_levels(file)) for file in corpus.iterdir()) < high
+    assert study.score(**options).overall == result.overall
+    assert len(server.calls) == asked
+
+
+def test_a_sample_by_speaker_gives_no_pooled_mean_and_says_when_text_runs_out(
+    study, small, serving, options
+):
+    serving(Exact())
+    result = study.score(small, unit="speech", by="speaker", precision=0.01, **options)
+    assert [group.segments for group in result.groups] == [6, 3, 3]
+    assert result.overall is None
+    assert any("Too little text" in note for note in result.notes)
+    with pytest.raises(InputError, match="misrepresent"):
+        study.scores(by="transcript")
