@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 DEFAULT_EMBEDDER = "sentence-transformers/paraphrase-multilingual-mpnet-base-v2"
 # Three times as fast, and less accurate (docs/retrieval.md).
 SMALL_EMBEDDER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+ENGLISH_EMBEDDER = "sentence-transformers/all-mpnet-base-v2"
 
 Vectors = NDArray[np.float32]
 

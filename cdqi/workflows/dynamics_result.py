@@ -84,9 +84,9 @@ class Overview:
 class StoredDiscussions(Sequence[Discussion]):
     """Read from the study one at a time, also after the study has been closed."""
 
-    def __init__(self, folder: Path, keys: Mapping[str, str]) -> None:
-        self._folder, self._keys = folder.absolute(), keys
-        self.ids = list(keys)
+    def __init__(self, folder: Path, keys: Iterable[tuple[str, str]]) -> None:
+        self._folder, self._keys = folder.absolute(), dict(keys)
+        self.ids = list(self._keys)
 
     def __len__(self) -> int:
         return len(self.ids)
@@ -145,8 +145,8 @@ class DynamicsResult(Overview):
 @dataclass(frozen=True)
 class SavedRun:
     overview: Overview
-    keys: dict[str, str]  # of each discussion's row, by transcript
-    against: dict[str, str]
+    keys: list[tuple[str, str]]  # each transcript's id, and the key of its row
+    against: list[tuple[str, str]] = field(default_factory=list)
 
     def save(self, study: StudyStore) -> None:
         study.results.save(_KIND, "detected" if self.overview.method.detect_only else "full", self)

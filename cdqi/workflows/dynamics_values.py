@@ -1,8 +1,10 @@
 """What argument dynamics finds in one discussion, and the choices that it is found by."""
 
 from dataclasses import dataclass, field
+from typing import get_args
 
-from cdqi.tools.dalism.clusters import Clustering
+from cdqi.errors import InputError
+from cdqi.tools.dalism.clusters import COMMUNITY_SIMILARITY, SMALLEST_NARRATIVE, Clustering
 from cdqi.tools.dalism.evolution import Evolution
 from cdqi.tools.dalism.measures import Measures, Weights
 from cdqi.tools.dalism.witnesses import WitnessSimilarity
@@ -14,10 +16,28 @@ class DynamicsMethod:
     detect_only: bool = False
     embedder: str | None = None  # None: by each transcript's language
     clustering: Clustering = "hdbscan"
-    smallest_narrative: int = 3
-    similarity: float = 0.6  # above which two arguments are in one community
+    smallest_narrative: int = SMALLEST_NARRATIVE
+    similarity: float = COMMUNITY_SIMILARITY  # above which two arguments are in one community
     weights: Weights = field(default_factory=Weights)
     summariser: str | None = None  # None: summaries are quotations
+
+    def __post_init__(self) -> None:
+        if self.clustering not in get_args(Clustering):
+            raise InputError(
+                f"--clustering cannot be {self.clustering!r}. Use hdbscan or communities."
+            )
+        if self.smallest_narrative < 2:
+            raise InputError(
+                f"--smallest-narrative cannot be {self.smallest_narrative}. Use 2 or more."
+            )
+        if not 0 < self.similarity < 1:
+            raise InputError(f"--similarity cannot be {self.similarity}. Keep it between 0 and 1.")
+        alpha, beta = self.weights.structure, self.weights.participation
+        if not (0 <= alpha <= 1 and 0 <= beta <= 1 and alpha + beta):
+            raise InputError(
+                f"--alpha and --beta cannot be {alpha:g} and {beta:g}. Give each a weight from "
+                "0 to 1, and at least one a weight above 0."
+            )
 
 
 @dataclass(frozen=True)
@@ -35,7 +55,7 @@ class Argument:
     confidence: float
     topic: str | None = None
     stance: str | None = None  # for, against or none, towards the topic
-    narrative: int | None = None  # None for an outlier
+    narrative: int | None = None  # its `number`; None for an outlier
     key_point: str | None = None
 
 
@@ -67,7 +87,7 @@ class Discussion:
     language: str
     statements: int
     windows: int
-    failed_windows: int  # if any, `arguments` may lack some, and nothing is measured
+    failed_windows: int  # with more than one in twenty, nothing is measured
     arguments: list[Argument]
     embedder: str | None = None
     measures: Measures | None = None

@@ -11,8 +11,13 @@ from cdqi.tools.dalism.neighbours import distance, spanning_tree
 
 Clustering = Literal["hdbscan", "communities"]
 
+SMALLEST_NARRATIVE = 3
+COMMUNITY_SIMILARITY = 0.6
 
-def cluster(vectors: Vectors, smallest: int, threshold: float) -> dict[Clustering, Labels]:
+
+def cluster(
+    vectors: Vectors, smallest: int = SMALLEST_NARRATIVE, threshold: float = COMMUNITY_SIMILARITY
+) -> dict[Clustering, Labels]:
     """Both ways, with narratives of at least `smallest` arguments, numbered as first raised."""
     if len(vectors) < smallest:
         alone = np.full(len(vectors), OUTLIER)

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from math import sqrt
+from typing import Self
 
 import numpy as np
 
@@ -23,6 +24,13 @@ MEASURES = (
 class Weights:
     structure: float = 0.5  # α
     participation: float = 0.5  # β
+
+    @classmethod
+    def completed(cls, alpha: float | None, beta: float | None) -> Self:
+        """A weight that is not given is what the other leaves of 1."""
+        if alpha is None:
+            return cls() if beta is None else cls(1 - beta, beta)
+        return cls(alpha, 1 - alpha if beta is None else beta)
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,248 @@
+from dataclasses import replace
+from math import sqrt
+
+import pytest
+
+from cdqi import Study
+from cdqi.errors import InputError
+from cdqi.models.embeddings import DEFAULT_EMBEDDER, ENGLISH_EMBEDDER
+from cdqi.store.study import StudyStore
+from cdqi.transcripts.reading import read_transcripts
+from cdqi.workflows.dynamics_analysis import analyse_transcript
+from cdqi.workflows.dynamics_result import stored_dynamics
+from tests.debates import GERMAN, SMALL_TALK, THEMES, BecauseDetector, write_debate, write_debates
+from tests.literature.fakes import HashingEmbedder
+from tests.servers.calls import Fault
+
+WRITER = "anthropic:claude-sonnet-5-6"
+
+
+@pytest.fixture(autouse=True)
+def detector(monkeypatch):
+    found = BecauseDetector()
+    for module in ("dynamics", "dynamics_analysis"):
+        monkeypatch.setattr(f"cdqi.workflows.{module}.open_detector", lambda *_: found)
+    return found
+
+
+@pytest.fixture(autouse=True)
+def embedder(monkeypatch):
+    found = HashingEmbedder()
+    monkeypatch.setattr("cdqi.workflows.dynamics.Embedder", lambda _: found)
+    return found
+
+
+@pytest.fixture
+def study(tmp_path):
+    return Study(tmp_path / "study")
+
+
+@pytest.fixture
+def debates(tmp_path):
+    return write_debates(tmp_path / "debate")
+
+
+def stored(study):
+    with StudyStore(study.folder) as store:
+        return stored_dynamics(store)
+
+
+def test_a_debate_gets_its_arguments_narratives_and_measures(study, debates):
+    [found] = study.dynamics(debates / "debate0.csv").transcripts
+    assert [a.turn for a in found.arguments] == list(range(0, 24, 2))
+    assert [a.narrative for a in found.arguments] == [1, 2, 3] * 4
+    first = found.arguments[0]
+    assert (first.party, first.role, first.topic, first.stance) == ("Red", "member", "Rents", "for")
+    assert [(n.raised_by, n.first_turn, n.taken_up_by) for n in found.narratives] == [
+        ("Ann", 0, ["Di", "Cy", "Bo"]),
+        ("Bo", 2, ["Ann", "Di", "Cy"]),
+        ("Cy", 4, ["Bo", "Ann", "Di"]),
+    ]
+    assert all(n.summary.startswith(t) for n, t in zip(found.narratives, THEMES, strict=True))
+    assert found.measures.narrative_diversity == pytest.approx(3 / sqrt(12))
+    assert found.measures.participation == pytest.approx((4 / sqrt(12) + 12 / 24) / 2)
+    assert found.by_clustering["communities"] == found.measures
+    ann, chair, *_, di = found.speakers
+    assert (ann.raised, ann.took_up, di.raised, di.took_up) == (1, 2, 0, 3)
+    assert ann.measures.participation == pytest.approx((1 / sqrt(3) + 1) / 2)
+    assert (chair.measures.argumentativeness, chair.measures.dis) == (0, None)
+    assert (len(found.evolution.smoothed), found.embedder) == (10, ENGLISH_EMBEDDER)
+
+
+def test_windows_stay_within_a_turn_and_point_to_its_text(study, tmp_path, detector):
+    long = "We met. I act because I must.  It rained.\nWe pay because we owe. We left. Good night."
+    file = write_debate(tmp_path / "a.csv", [("Ann", long), ("Bo", "No, because of the cost.")])
+    [found] = study.dynamics(file, detect_only=True).transcripts
+    assert found.windows == 5
+    assert [a.text for a in found.arguments] == [
+        "I act because I must. It rained. We pay because we owe.",
+        "No, because of the cost.",
+    ]
+    turns = read_transcripts(file)[0].turns
+    for each in found.arguments:
+        assert turns[each.turn].text[each.start : each.end].split() == each.text.split()
+
+
+def test_the_corpus_gets_speakers_witness_similarity_and_frames(study, debates):
+    result = study.dynamics(debates)
+    assert [(d.speaker, d.argumentativeness) for d in result.most_argumentative[:1]] == [("Ann", 1)]
+    by_role = {g.value: g.arguments for g in result.speaker_groups if g.field == "role"}
+    assert by_role == {"chair": 0, "member": 18, "witness": 18}
+    assert [(s.party, s.hearings) for s in result.witness_similarity] == [("Blue", 3), ("Red", 3)]
+    assert result.robustness[-1].measure == "dis"
+    assert result.robustness[-1].difference == 0
+    assert list(result.to_frame().dis) == [each.measures.dis for each in result.transcripts]
+    frames = result.arguments_frame(), result.narratives_frame(), result.speakers_frame()
+    assert list(map(len, frames)) == [36, 9, 15]
+
+
+def test_each_text_is_judged_and_embedded_once(study, debates, detector, embedder):
+    study.dynamics(debates, detect_only=True)
+    assert embedder.embedded == []
+    first = study.dynamics()
+    other = study.dynamics(alpha=1, clustering="communities")
+    assert len(detector.read) == 1
+    assert len(embedder.embedded) == len(set(embedder.embedded)) == 36
+    assert other.transcripts[0].measures.dis == first.transcripts[0].measures.structure
+
+
+def test_a_stopped_run_resumes(study, debates, detector, monkeypatch):
+    describe, described = detector.describe, []
+
+    def stopping(arguments, language):
+        described.append(arguments)
+        if len(described) == 2:
+            raise KeyboardInterrupt
+        return describe(arguments, language)
+
+    monkeypatch.setattr(detector, "describe", stopping)
+    with pytest.raises(KeyboardInterrupt):
+        study.dynamics(debates)
+    assert len(study.dynamics().transcripts) == 3
+    assert (len(described), len(detector.read)) == (4, 1)
+
+
+def test_the_stored_result_is_the_last_full_one_with_the_last_comparison(study, debates, tmp_path):
+    study.add(debates)
+    assert stored(study) is None
+    compared = study.dynamics(against=write_debates(tmp_path / "other", seed=1))
+    full = study.dynamics()
+    study.dynamics(detect_only=True)
+    assert list(stored(study).transcripts) == list(full.transcripts)
+    assert stored(study).comparison == compared.comparison
+
+
+def test_two_corpora_are_compared_and_the_second_is_not_added(study, debates, tmp_path):
+    result = study.dynamics(debates, against=write_debates(tmp_path / "other", 4, 1, 24))
+    by_name = {each.measure: each for each in result.comparison.differences}
+    assert by_name["debater_diversity"].difference == pytest.approx(4 / sqrt(12) - 4 / sqrt(24))
+    assert (by_name["dis"].first.n, by_name["dis"].second.n, by_name["dis"].ks) == (3, 4, 1)
+    assert by_name["dis"].t_p < 0.01
+    assert (result.comparison.second.name, len(result.comparison.second.curve)) == ("other", 51)
+    assert (len(result.against), len(study.dynamics().transcripts)) == (4, 3)
+
+
+def test_a_selection_is_compared_with_the_rest_and_never_with_itself(study, debates):
+    study.add(debates)
+    with StudyStore(study.folder) as store:
+        store.corpus.selections.save("last", "", ["debate2"])
+    assert study.dynamics(against="last").transcripts.ids == ["debate0", "debate1"]
+    assert study.dynamics(selection="last").transcripts.ids == ["debate2"]
+    with pytest.raises(InputError, match="debate2 is on both sides"):
+        study.dynamics(debates, against="last")
+
+
+def test_no_arguments_give_a_stated_result(study, tmp_path):
+    result = study.dynamics(write_debate(tmp_path / "a.csv", [("Ann", SMALL_TALK), ("Bo", "Yes.")]))
+    [found] = result.transcripts
+    assert (found.measures.dis, found.measures.undefined) == (None, "There are no arguments.")
+    assert "no intensity score" in result.notes[0]
+
+
+def test_an_unread_language_is_left_out_and_stops_no_other(study, debates):
+    german = write_debate(debates / "german.csv", GERMAN)
+    result = study.dynamics(debates)
+    assert ([each.id for each in result.left_out], len(result.transcripts)) == (["german"], 3)
+    with pytest.raises(InputError, match="german: This detector reads only English"):
+        study.dynamics(german)
+
+
+def test_another_language_gets_the_multilingual_model(study, debates, detector, monkeypatch):
+    monkeypatch.setattr(detector, "requests", lambda *_: {})
+    monkeypatch.setattr(detector, "description_requests", lambda *_: {})
+    write_debate(debates / "german.csv", GERMAN)
+    result = study.dynamics(debates)
+    assert result.transcripts[-1].embedder == DEFAULT_EMBEDDER
+    assert "not on one scale" in " ".join(result.notes)
+
+
+def test_many_failed_windows_give_no_measures_until_they_are_judged(study, debates, detector):
+    detector.fails_on = "Rents"
+    failed = study.dynamics(debates / "debate0.csv")
+    assert failed.transcripts[0].measures is None
+    assert failed.failures == ["debate0: 4 of 24 windows could not be judged."]
+    detector.fails_on = None
+    assert study.dynamics().transcripts[0].measures.arguments == 12
+
+
+def test_a_detector_that_learns_reads_the_whole_corpus_again_when_it_grows(
+    study, debates, detector
+):
+    detector.learns_from_corpus = True
+    study.dynamics(debates / "debate0.csv")
+    study.dynamics(debates)
+    study.dynamics()
+    assert list(map(len, detector.read)) == [24, 72]
+
+
+def test_a_named_model_writes_the_summaries_once(study, debates, serving):
+    server = serving(lambda call: {"summary": f"Of {call.text.count('<argument>')}."})
+    file = debates / "debate0.csv"
+    assert study.forecast("dynamics", file, summariser=WRITER).requests >= 15
+    assert not server.calls
+    for alpha in (0.5, 0.7):
+        [found] = study.dynamics(file, summariser=WRITER, alpha=alpha).transcripts
+    assert (found.narratives[0].summary, found.arguments[0].key_point) == ("Of 4.", "Of 1.")
+    assert len(server.calls) == 15
+
+
+def test_a_failed_summary_is_reported_and_asked_for_again(study, debates, serving):
+    refuses = [True]
+    serving(lambda c: Fault("refused") if refuses and "Rents" in c.text else {"summary": "Fine."})
+    failed = study.dynamics(debates / "debate0.csv", summariser=WRITER)
+    assert "5 quotations in place of a written summary" in failed.failures[0]
+    refuses.clear()
+    assert study.dynamics(summariser=WRITER).transcripts[0].narratives[0].summary == "Fine."
+
+
+def test_nothing_is_sent_or_judged_without_consent(study, debates, serving, detector, monkeypatch):
+    server = serving()
+    monkeypatch.setattr("cdqi.workflows.crew.is_loopback", lambda _: False)
+    with pytest.raises(InputError, match="--yes"):
+        study.dynamics(debates, summariser=WRITER)
+    assert server.calls == detector.read == []
+
+
+def test_a_transcript_in_memory_gets_the_same_figures(study, debates):
+    [transcript] = read_transcripts(debates / "debate0.csv")
+    found = analyse_transcript(transcript, open_embedder=HashingEmbedder)
+    assert found == study.dynamics(debates).transcripts[0]
+    assert analyse_transcript(replace(transcript, turns=())).measures.argumentativeness is None
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"alpha": 2}, "--alpha and --beta"),
+        ({"alpha": float("nan")}, "--alpha and --beta"),
+        ({"similarity": 1.5}, "--similarity"),
+        ({"smallest_narrative": 1}, "--smallest-narrative"),
+        ({"clustering": "kmeans"}, "--clustering"),
+        ({"against": "nowhere"}, "neither a file, a folder nor a saved selection"),
+        ({"against": "x", "detect_only": True}, "--detect-only"),
+        ({"selection": "x"}, "not both"),
+    ],
+)
+def test_bad_options_get_one_message(study, debates, options, message):
+    with pytest.raises(InputError, match=message):
+        study.dynamics(debates, **options)
