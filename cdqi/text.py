@@ -3,15 +3,19 @@
 import csv
 import io
 import re
+import unicodedata
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import islice
 from pathlib import Path
 
 from cdqi.errors import InputError
+from cdqi.spreadsheets import ZIP_SIGNATURE, Record, read_sheets
 
 MAX_FILE_BYTES = 100_000_000
 HEADER_SEARCH_ROWS = 30
+HEADER_SEARCH_CHARACTERS = 200_000
 DELIMITERS = ",;\t|"
 
 Columns = Mapping[str, Sequence[str]]
@@ -21,15 +25,26 @@ _HAN_AND_KANA = "\u3041-\u30ff\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff\U00020000-
 _THAI_LAO_BURMESE_KHMER = "\u0e01-\u0eff\u1000-\u109f\u1780-\u17ff"
 _UNSPACED = _HAN_AND_KANA + _THAI_LAO_BURMESE_KHMER
 _HAS_UNSPACED = re.compile(f"[{_UNSPACED}]")
+_OPENING_MARKS = "「『（《〈【"
+# Vowel and tone signs, which belong to the letter before them.
+_SIGNS = "\u0e30-\u0e3a\u0e45\u0e47-\u0e4e\u0eb0-\u0ebc\u0ec8-\u0ece\u102b-\u103e\u17b6-\u17d3"
 # Scripts without spaces are counted by the length of a typical word, in characters.
 WORD = re.compile(
-    rf"(?:[{_HAN_AND_KANA}]{{1,2}}|[{_THAI_LAO_BURMESE_KHMER}]{{1,5}})[^\w\s{_UNSPACED}]*"
+    rf"[{_OPENING_MARKS}]{{0,3}}"
+    rf"(?:[{_HAN_AND_KANA}]{{1,2}}|[{_THAI_LAO_BURMESE_KHMER}]{{1,5}}[{_SIGNS}]*)"
+    rf"[^\w\s{_UNSPACED}{_OPENING_MARKS}]*"
     rf"|[^\s{_UNSPACED}]+"
 )
+_STRAY_QUOTE = re.compile(r'(?m)(?:^|\t)"(?!(?:[^"\t\n]|"")*+"(?:\t|$))')
+
+
+def is_unspaced(text: str) -> bool:
+    """Whether the text holds any script that is written without spaces between words."""
+    return not text.isascii() and _HAS_UNSPACED.search(text) is not None
 
 
 def count_words(text: str) -> int:
-    return len(WORD.findall(text) if _HAS_UNSPACED.search(text) else text.split())
+    return len(WORD.findall(text) if is_unspaced(text) else text.split())
 
 
 def read_bytes(path: Path) -> bytes:
@@ -83,92 +98,162 @@ class Row:
 
 
 @dataclass(frozen=True, slots=True)
+class Grid:
+    """A table from any container: its header row and the rows below."""
+
+    name: str  # for messages
+    headings: Sequence[str]
+    records: Sequence[Record]
+
+    def rows(self, positions: Mapping[str, int]) -> list[Row]:
+        """The given columns of each row. Empty rows and repeats of the header are skipped."""
+        keys = [heading_key(heading) for heading in self.headings]
+        first = min(positions.values())
+        header_initial = self.headings[first].strip()[:1].casefold()
+        rows = []
+        for line, cells in self.records:
+            if not any(cells):
+                continue
+            cells = cells + [""] * (len(keys) - len(cells))
+            if cells[first][:1].casefold() == header_initial and all(
+                heading_key(cells[i][:200]) == keys[i] for i in positions.values()
+            ):
+                continue
+            rows.append(Row(line, {column: cells[i] for column, i in positions.items()}))
+        return rows
+
+    def positions(self, names: Columns) -> dict[str, int]:
+        """Where each column is, going by exactly these names for it."""
+        keys = [heading_key(heading) for heading in self.headings]
+        positions = _positions(keys, names)
+        for column, position in positions.items():
+            if keys.count(keys[position]) > 1:
+                raise InputError(f"{self.name} has two '{column}' columns. Remove or rename one.")
+        return positions
+
+
+@dataclass(frozen=True, slots=True)
 class Header:
     delimiter: str
     line: int
-    headings: tuple[str, ...]  # in the form that `heading_key` gives
+    headings: tuple[str, ...]
 
 
 def read_table(path: Path, required: Columns, optional: Columns | None = None) -> list[Row]:
-    """The rows of a delimited file, keyed by canonical column name.
+    """The rows of a delimited file or a workbook, keyed by canonical column name.
 
     Title rows, empty rows and repeats of the header are skipped.
     """
-    return parse_table(read_text(path), path.name, required, optional)
+    data = read_bytes(path)
+    if not data.startswith(ZIP_SIGNATURE):
+        return parse_table(decode(data, path.name), path.name, required, optional)
+    grid, *others = sheet_grids(read_sheets(data, path.name), path.name, required).values()
+    if others:
+        raise InputError(f"{path.name} has such a table on several sheets. Put them on one.")
+    return grid.rows(grid.positions(with_own_names({**required, **(optional or {})})))
 
 
 def parse_table(
     text: str, name: str, required: Columns, optional: Columns | None = None
 ) -> list[Row]:
+    grid = delimited_grid(text, name, required)
+    return grid.rows(grid.positions(with_own_names({**required, **(optional or {})})))
+
+
+def delimited_grid(text: str, name: str, required: Columns) -> Grid:
     header = find_header(text, required)
     if header is None:
-        raise InputError(_explain_missing_header(text, name, required))
-    positions = _positions(header.headings, {**required, **(optional or {})})
-    for column, position in positions.items():
-        if header.headings.count(header.headings[position]) > 1:
-            raise InputError(f"{name} has two '{column}' columns. Remove or rename one.")
+        raise _missing_header([x.headings for x in _header_candidates(text)], name, required)
+    return Grid(name, header.headings, _records(text, header, name))
 
-    width = max(i for i, heading in enumerate(header.headings) if heading) + 1
-    first = min(positions.values())
-    rows = []
-    for line, cells in _records(text, header.delimiter, name, header.line):
-        if not any(cells):
-            continue
-        if any(cells[len(header.headings) :]):
-            raise InputError(
-                f"{name}, line {line}: the row has more cells than the header's {width}. "
-                f"Put double quotes around any cell that contains {header.delimiter!r}."
-            )
-        cells += [""] * (width - len(cells))
-        if heading_key(cells[first][:100]) == header.headings[first] and all(
-            heading_key(cells[i]) == header.headings[i] for i in positions.values()
-        ):
-            continue
-        rows.append(Row(line, {column: cells[i] for column, i in positions.items()}))
-    return rows
+
+def sheet_grids(
+    sheets: Mapping[str, Sequence[Record]], name: str, required: Columns
+) -> dict[str, Grid]:
+    """The sheets that have the required columns, by title. There is at least one."""
+    grids, candidates = {}, []
+    for title, records in sheets.items():
+        for at, (_, cells) in enumerate(records[:HEADER_SEARCH_ROWS]):
+            candidates.append(cells)
+            if has_columns(cells, required):
+                place = f"{name} (sheet {title})" if len(sheets) > 1 else name
+                grids[title] = Grid(place, cells, records[at + 1 :])
+                break
+    if not grids:
+        raise _missing_header(candidates, name, required)
+    return grids
 
 
 def find_header(text: str, required: Columns) -> Header | None:
     """The first row that names every required column, under whichever delimiter shows it."""
-    for header in _header_candidates(text):
-        if len(_positions(header.headings, required)) == len(required):
-            return header
-    return None
+    return next((x for x in _header_candidates(text) if has_columns(x.headings, required)), None)
 
 
+def has_columns(headings: Sequence[str], required: Columns) -> bool:
+    return len(headings) >= len(required) and len(_found(headings, required)) == len(required)
+
+
+def with_own_names(columns: Columns) -> Columns:
+    return {column: (column, *synonyms) for column, synonyms in columns.items()}
+
+
+@lru_cache(maxsize=4096)
 def heading_key(heading: str) -> str:
     """A heading without its case, spacing and punctuation."""
-    return re.sub(r"[\W_]+", "", heading.casefold())
+    return re.sub(r"[\W_]+", "", unicodedata.normalize("NFKC", heading).casefold())
 
 
 def _header_candidates(text: str) -> Iterator[Header]:
-    lines = ((n, line) for n, line in enumerate(io.StringIO(text), 1) if heading_key(line[:999]))
+    numbered = enumerate(io.StringIO(text[:HEADER_SEARCH_CHARACTERS]), 1)
+    lines = ((n, line) for n, line in numbered if re.search(r"\w", line))
     for number, line in islice(lines, HEADER_SEARCH_ROWS):
         for delimiter in DELIMITERS:
             cells = next(csv.reader([line[:20_000]], delimiter=delimiter, skipinitialspace=True))
-            yield Header(delimiter, number, tuple(map(heading_key, cells)))
+            yield Header(delimiter, number, tuple(cell.strip()[:200] for cell in cells))
 
 
-def _positions(headings: Sequence[str], columns: Columns) -> dict[str, int]:
+def _found(headings: Sequence[str], columns: Columns) -> dict[str, int]:
+    return _positions([heading_key(x[:200]) for x in headings], with_own_names(columns))
+
+
+def _positions(keys: Sequence[str], names: Columns) -> dict[str, int]:
     positions: dict[str, int] = {}
-    for column, synonyms in columns.items():
-        for key in map(heading_key, (column, *synonyms)):
-            if key in headings and headings.index(key) not in positions.values():
-                positions[column] = headings.index(key)
+    for column, spellings in names.items():
+        for key in map(heading_key, spellings):
+            if key in keys and keys.index(key) not in positions.values():
+                positions[column] = keys.index(key)
                 break
     return positions
 
 
-def _records(text: str, delimiter: str, name: str, skip: int) -> list[tuple[int, list[str]]]:
+def _records(text: str, header: Header, name: str) -> list[Record]:
     csv.field_size_limit(MAX_FILE_BYTES)
-    lines = list(islice(io.StringIO(text), skip, None))
-    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True)
+    lines = list(islice(io.StringIO(text), header.line, None))
+    width = len(header.headings)
+    # Many programs write tab-separated text without quoting, whatever quotes the cells hold.
+    is_unquoted = (
+        header.delimiter == "\t"
+        and all(line.count("\t") == width - 1 for line in lines if line.strip())
+        and _STRAY_QUOTE.search(text)
+    )
+    reader = csv.reader(
+        lines,
+        delimiter=header.delimiter,
+        quoting=csv.QUOTE_NONE if is_unquoted else csv.QUOTE_MINIMAL,
+        skipinitialspace=True,
+        strict=True,
+    )
     records = []
-    line = skip + 1
+    line = header.line + 1
     try:
         for cells in reader:
             records.append((line, [cell.strip() for cell in cells]))
-            line = skip + reader.line_num + 1
+            if any(records[-1][1][width:]):
+                raise InputError(
+                    f"{name}, line {line}: the row has more cells than the header's {width}. "
+                    f"Put double quotes around any cell that contains {header.delimiter!r}."
+                )
+            line = header.line + reader.line_num + 1
     except csv.Error as error:
         raise InputError(
             f"{name}, line {line}: a cell opens with a double quote but does not end with one. "
@@ -177,11 +262,12 @@ def _records(text: str, delimiter: str, name: str, skip: int) -> list[tuple[int,
     return records
 
 
-def _explain_missing_header(text: str, name: str, required: Columns) -> str:
-    candidates = [_positions(header.headings, required) for header in _header_candidates(text)]
+def _missing_header(
+    candidates: Sequence[Sequence[str]], name: str, required: Columns
+) -> InputError:
     needed = f"a header row that names the columns {', '.join(required)}"
     if not candidates:
-        return f"{name} is empty. It needs {needed}, and rows below it."
-    found = max(candidates, key=len)
+        return InputError(f"{name} is empty. It needs {needed}, and rows below it.")
+    found = max((_found(headings, required) for headings in candidates), key=len)
     missing = " or ".join(f"'{column}'" for column in required if column not in found)
-    return f"{name} has no {missing} column. Give it {needed}."
+    return InputError(f"{name} has no {missing} column. Give it {needed}.")
