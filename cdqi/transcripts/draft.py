@@ -51,6 +51,10 @@ class Draft:
         return self._is_speaking
 
     @property
+    def has_turns(self) -> bool:
+        return any(said for _, said in self._turns)
+
+    @property
     def awaits_speech(self) -> bool:
         return self._is_speaking and not self._turns[-1][1]
 

@@ -6,32 +6,38 @@ from pathlib import Path
 
 from cdqi.errors import InputError
 from cdqi.transcripts.finishing import finish
+from cdqi.transcripts.markup.companions import other_forms
+from cdqi.transcripts.markup.formats import read_marked_up
 from cdqi.transcripts.options import ReadOptions
 from cdqi.transcripts.readers.text_formats import read_text_formats
 from cdqi.transcripts.values import Transcript
 
-_FOLDER_NOTES = {"readme", "license", "licence", "sources"}
+_FOLDER_NOTES = {"readme", "00readme", "license", "licence", "sources"}
 _SYSTEM_FILES = {"thumbs.db", "desktop.ini", "__macosx"}
 _NO_OPTIONS = ReadOptions()
 
 
 def read_transcripts(path: Path, options: ReadOptions = _NO_OPTIONS) -> list[Transcript]:
     """The discussions in a file. Its content chooses the reader; its name gives only the id."""
-    return [
+    return read_marked_up(path, options.profiles) or [
         finish(draft, path, reader.format, reader.usual_left_out)
         for reader, draft in read_text_formats(path, options)
     ]
 
 
 def find_files(paths: Iterable[Path]) -> list[Path]:
-    """The given files and those inside the given folders, each once, a folder's files sorted."""
-    found: dict[Path, Path] = {}
+    """The given files and those inside the given folders, each once, a folder's files sorted.
+
+    Of a sitting that the folders hold as TEI and in other forms, only the TEI is given.
+    """
+    paths, found = list(paths), dict[Path, Path]()
     for path in paths:
         if not os.path.exists(path):  # noqa: PTH110 (Path.exists raises on a path it may not read)
             raise InputError(f"{path} does not exist. Check the path.")
         for file in sorted(_walk(path)) if path.is_dir() else [path]:
             found.setdefault(file.resolve(), file)
-    return list(found.values())
+    copies = other_forms(list(found.values())).difference(paths)
+    return [file for file in found.values() if file not in copies]
 
 
 def _walk(folder: Path) -> Iterator[Path]:

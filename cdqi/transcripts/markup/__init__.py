@@ -1,0 +1,1 @@
+"""Transcripts in XML, and the corpora that are published around them."""
