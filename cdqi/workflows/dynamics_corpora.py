@@ -60,6 +60,8 @@ def _second(study: StudyStore, against: str | Path, progress: Progress) -> Side:
     """Files are read and not added, or other jobs would take them for part of the corpus."""
     saved, path = study.corpus.selections.all(), Path(against).expanduser()
     if isinstance(against, str) and against in saved:
+        if not saved[against].ids:
+            raise InputError(f"The selection {against} is empty. Give --against another.")
         return Side(against, saved[against].ids, study.corpus.get)
     if not against or not path.exists():
         raise InputError(

@@ -81,7 +81,7 @@ class Tally:
         )
 
 
-def overview(method: DynamicsMethod, first: Tally, second: Tally | None) -> Overview:
+def overview(method: DynamicsMethod, first: Tally, second: Tally | None = None) -> Overview:
     def by(way: str, name: str) -> list[float | None]:
         return [getattr(measures, name) for measures in first.clusterings[way]]
 

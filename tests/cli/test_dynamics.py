@@ -22,7 +22,10 @@ def simulated(monkeypatch):
 
 
 def test_the_default_detector_finds_an_argument_and_refuses_german(dynamics, tmp_path):
-    argument = "We should close the bridge, because its girders have rusted and it could collapse."
+    argument = (
+        "We should close the bridge, because its girders have rusted and it could collapse. A "
+        "failure would kill people and cost far more than repairs. The council must act now."
+    )
     write_debate(tmp_path / "a.csv", [("Ann", "Good morning, everyone."), ("Bo", argument)])
     write_debate(tmp_path / "b.csv", GERMAN)
     ran = dynamics("a.csv", "b.csv", "--detect-only", "--json")
