@@ -83,7 +83,7 @@ class TextProfile(BaseModel):
 
 def read_with_text_profile(path: Path, profile: TextProfile) -> list[Transcript]:
     """The file as the profile reads it, whether or not the profile recognises it."""
-    drafts = [x for x in profiled.reader(profile).read(open_document(path)) if x.turns()]
+    drafts = [x for x in profiled.reader(profile).read(open_document(path)) if x.has_turns]
     if not drafts:
         raise InputError(
             f"The profile '{profile.name}' finds no speakers in {path.name}. "

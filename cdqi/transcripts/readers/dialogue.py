@@ -1,94 +1,100 @@
-"""Plain transcripts in which each turn opens with "Name:"."""
+"""Plain transcripts, in which each turn opens with its speaker's name."""
 
-import re
 from collections import Counter
+from collections.abc import Iterator, Sequence
 
 from cdqi.transcripts.documents import Document
-from cdqi.transcripts.draft import Draft, Speaker
-from cdqi.transcripts.layouts import load_layout
+from cdqi.transcripts.draft import Draft
+from cdqi.transcripts.lines import Line
+from cdqi.transcripts.readers import labels as ways
+from cdqi.transcripts.readers.labels import LAYOUT, Cast, Labels
 
-LAYOUT = load_layout("dialogue")
-MAX_NAME_WORDS = 6
-MAX_UNCASED_NAME_WORDS = 3
+# Formatting is better evidence than punctuation, so it wins even when it finds somewhat fewer.
+MARKED_PREFERENCE = 1.5
+
+
+def is_settings(document: Document) -> bool:
+    lines = [line for line in document.opening.split("\n") if line.strip()]
+    nested = [x for x in lines if x[0] in " -" and LAYOUT["settings_line"].match(x)]
+    return len(nested) * 4 > len(lines)
 
 
 def recognises(document: Document) -> bool:
-    lines = [line for line in document.opening.split("\n") if line.strip()]
-    nested = [x for x in lines if x[0] in " -" and LAYOUT["settings_line"].match(x)]
-    return len(nested) * 4 <= len(lines)
+    return bool(document.text)
 
 
 def read(document: Document) -> list[Draft]:
-    lines = [line.text for line in document.lines]
-    labels = [LAYOUT["label"].match(line) for line in lines]
-    names = _speaker_names([label["name"] for label in labels if label])
-    starts = {i: x for i, x in enumerate(labels) if x and x["name"].casefold() in names}
-    if len(starts) < 2:
+    lines = document.lines
+    texts = [line.text for line in lines]
+    by_colon, unread = ways.by_colon(texts)
+    plain = max(by_colon, ways.by_time(texts), key=len)
+    if len(plain) * 2 < len(lines):
+        plain = max(plain, ways.by_stop(texts), key=len)
+    marked = (
+        max(ways.by_style(lines), ways.by_lead(lines), key=len) if document.styled_lines else {}
+    )
+    is_marked = len(marked) * MARKED_PREFERENCE >= len(plain)
+    labels = _with_unmarked(marked, plain) if is_marked else plain
+    if len(labels) < 2:
         return []
 
-    draft = Draft(metadata=LAYOUT.extract("metadata", "\n".join(lines[: min(starts)])))
-    known: dict[str, Speaker] = {}
+    draft = Draft(metadata=LAYOUT.extract("metadata", "\n".join(texts[: min(labels)])))
+    cast = Cast()
     for i, line in enumerate(lines):
-        if label := starts.get(i):
-            name = names[label["name"].casefold()]
-            known[name] = _describe(known.get(name, Speaker(name)), label)
-            draft.start_turn(known[name], label["text"])
-        elif LAYOUT["note"].match(line):
-            draft.skip(line)
+        if label := labels.get(i):
+            draft.start_turn(cast.speaker(label), label.text)
+        elif _is_unspoken(line, is_marked and not draft.awaits_speech):
+            draft.skip(line.text)
         else:
-            draft.add(line)
-
-    counts = Counter(names[label["name"].casefold()] for label in starts.values())
-    once = [name for name, count in counts.items() if count == 1]
-    if len(once) * 2 > len(counts) and len(lines) > 3 * len(starts):
-        draft.warnings.append(
-            f"Most speakers ({', '.join(once[:3])}) appear once, and most lines name none. "
-            "Check that these are people and not headings."
-        )
-    unread = [x["name"] for i, x in enumerate(labels) if x and i not in starts and i > min(starts)]
-    if len(unread) * 5 > len(starts) and len(unread) > 1:
-        draft.warnings.append(
-            f"{len(unread)} lines that open like '{unread[0]}:' were read as speech, not as a new "
-            "speaker. If they are speakers, give each a short, capitalised name."
-        )
+            draft.add(line.text)
+    draft.warnings.extend(_doubts(lines, labels, unread if labels is by_colon else {}))
     return [draft]
 
 
-def _speaker_names(candidates: list[str]) -> dict[str, str]:
-    """The candidates that are names, from their case-folded form to their first spelling."""
-    candidates = [
-        name
-        for name in candidates
-        if len(name.split()) <= MAX_NAME_WORDS
-        and not LAYOUT["front_heading"].match(name)
-        and not LAYOUT["not_a_name"].match(name)
-    ]
-    counts = Counter(name.casefold() for name in candidates)
-    all_lower_case = not any(name[0].isupper() for name in candidates)
-    names: dict[str, str] = {}
-    for name in candidates:
-        words = [word for word in name.split() if not LAYOUT["name_particle"].match(word)]
-        is_short = len(name.split()) <= MAX_UNCASED_NAME_WORDS
-        recurs = counts[name.casefold()] > 1
-        if name.lower() == name.upper():  # a script without capitals
-            is_name = is_short or recurs
-        else:
-            is_capitalised = bool(words) and not any(word.islower() for word in words)
-            is_name = is_capitalised or (recurs and is_short) or (all_lower_case and len(words) < 3)
-        if is_name:
-            names.setdefault(name.casefold(), name)
-    return names
+def unnamed_warning(names: set[str]) -> Iterator[str]:
+    if sum(bool(LAYOUT["numbered_speaker"].match(name)) for name in names) * 2 > len(names):
+        yield (
+            "The speakers have numbers and no names. Software told their voices apart, so check "
+            "figures by speaker, and name them with a speakers table."
+        )
 
 
-def _describe(speaker: Speaker, label: re.Match[str]) -> Speaker:
-    """Takes a role or party from the brackets after a name.
+def _with_unmarked(marked: Labels, plain: Labels) -> Labels:
+    """Typists forget the formatting now and then, so a known name counts without it."""
+    known = {label.name.casefold() for label in marked.values()}
+    return {i: label for i, label in plain.items() if label.name.casefold() in known} | marked
 
-    Anything else there is dropped: it may be a party, which raters must not see as a role.
-    """
-    role, party = speaker.role, speaker.party
-    for aside in re.split(r" ?[,;] ?", label["aside"] or ""):
-        if LAYOUT["role"].match(aside):
-            role = aside.lower()
-        elif LAYOUT["party"].match(aside):
-            party = re.sub(r"^([DRI])\W.*", r"\1", aside)
-    return Speaker(speaker.name, role, party)
+
+def _is_unspoken(line: Line, is_bold_a_heading: bool) -> bool:
+    is_all_bold = is_bold_a_heading and line.lead == line.text and line.text[-1] not in ".!?"
+    return line.is_heading or is_all_bold or LAYOUT["note"].match(line.text) is not None
+
+
+def _doubts(lines: Sequence[Line], labels: Labels, unread: Labels) -> Iterator[str]:
+    counts = Counter(label.name.casefold() for label in labels.values())
+    once = [label.name for label in labels.values() if counts[label.name.casefold()] == 1]
+    if len(once) * 2 > len(counts) and len(lines) > 3 * len(labels):
+        yield (
+            f"Most speakers ({', '.join(once[:3])}) appear once, and most lines name none. "
+            "Check that these are people and not headings."
+        )
+    first = min(labels)
+    passed = [label.name for i, label in unread.items() if i > first]
+    if len(passed) * 5 > len(labels) and len(passed) > 1:
+        yield (
+            f"{len(passed)} lines that open like '{passed[0]}:' were read as speech, not as a new "
+            "speaker. If they are speakers, give each a short, capitalised name."
+        )
+    # A label too long or too odd for any pattern gives itself away by recurring.
+    openings = Counter(
+        found[0]
+        for i, line in enumerate(lines)
+        if i > first and i not in labels and (found := LAYOUT["possible_label"].match(line.text))
+    )
+    for opening, count in openings.most_common(1):
+        if count > 2:
+            yield (
+                f"{count} lines open with '{opening}' and were read as speech. If that is a "
+                "speaker, this layout needs a profile."
+            )
+    yield from unnamed_warning(set(counts))

@@ -5,14 +5,15 @@ printed among the speech, in smaller type, which shows here as longer lines.
 """
 
 import re
-import unicodedata
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
-from cdqi.transcripts.documents import Document, tidy
+from cdqi.transcripts.documents import Document
 from cdqi.transcripts.draft import Draft, Speaker
 from cdqi.transcripts.layouts import load_layout
+from cdqi.transcripts.lines import tidy
+from cdqi.transcripts.readers.govinfo_roster import Seat, find_seat, name_key, read_roster
 
 LAYOUT = load_layout("govinfo")
 SPEECH_WIDTH = 66
@@ -41,6 +42,8 @@ class _Room:
     """Who is who, by surname, from the roster, the attendance lists and the headings."""
 
     roster: set[str]
+    seats: list[Seat]
+    visitors: dict[str, str]  # legislators whom a heading introduces, with their states
     parties: dict[str, str]
     witnesses: set[str]
     introduced: set[str]  # every word of the witnesses' headings, which name their aides too
@@ -53,12 +56,12 @@ class _Room:
 
     def open_sitting(self, text: str) -> None:
         presiding = LAYOUT["presiding"].search(text)
-        self.chair = _key(presiding["name"].split()[-1]) if presiding else ""
+        self.chair = name_key(presiding["name"].split()[-1]) if presiding else ""
         self.chair_label = self.acting_chair = ""
 
     def speaker(self, label: re.Match[str]) -> Speaker:
         name = label["label"]
-        surname = _key(label.groupdict().get("surname", ""))
+        surname = name_key(label.groupdict().get("surname", ""))
         role = LAYOUT.classify("label_roles", name)
         # Two members can share a surname; the chair is the one who speaks first.
         if surname and surname == self.chair and not self.chair_label:
@@ -71,13 +74,34 @@ class _Room:
             self.acting_chair = ""
         elif name == self.acting_chair:
             role = "chair"
-        return Speaker(name, role or self._role(surname, name), self.parties.get(surname))
+        role = role or self._role(surname, name)
+        seat = self._seat(label, surname) if role in ("chair", "member") else None
+        party = self.parties.get(surname) if role != "witness" else None
+        if not seat:
+            return Speaker(name, role, party)
+        details = {"state": seat.state, "majority": seat.side}
+        return Speaker(name, role, party or seat.party, {k: x for k, x in details.items() if x})
+
+    def _seat(self, label: re.Match[str], surname: str) -> Seat | None:
+        chairs = [seat for seat in self.seats if seat.is_chair]
+        if label["label"] == self.chair_label and (seat := find_seat(chairs, surname)):
+            return seat
+        if not surname:
+            if not chairs or not LAYOUT["the_chair"].match(label["label"]):
+                return None
+            # In a subcommittee, "The Chairman" can be its own chair or the full committee's.
+            is_certain = chairs[0].names[-1] == self.chair
+            return chairs[0] if is_certain else replace(chairs[0], state="")
+        state = label["label"].partition(" of ")[2].removeprefix("the ")
+        given = label.groupdict().get("given") or ""
+        seat = find_seat(self.seats, surname, given, state)
+        return seat or Seat((surname,), state or self.visitors.get(surname, ""))
 
     def _role(self, surname: str, name: str) -> str | None:
         is_seated = surname in self.present or surname in self.roster
         if surname in self.witnesses and (surname not in self.present or name.startswith("Sec")):
             return "witness"
-        if is_seated:
+        if is_seated or surname in self.visitors:
             return "member"
         if surname in self.staff:
             return "staff"
@@ -92,7 +116,7 @@ def read(document: Document) -> list[Draft]:
     text = LAYOUT["markup"].sub("", document.text).replace("\xa0", " ")
     paragraphs = list(_paragraphs(text))
     draft = Draft(metadata=LAYOUT.extract("metadata", document.opening))
-    room = _survey_room(text, paragraphs)
+    room = _survey_room(text, paragraphs, draft.metadata)
     has_opening = any(LAYOUT["opening"].match(paragraph.text) for paragraph in paragraphs)
     # Small type can be told from speech only where the speech is set at the usual width.
     widths = sorted(p.width for p in paragraphs if LAYOUT["titled_label"].match(p.text))
@@ -123,7 +147,7 @@ def read(document: Document) -> list[Draft]:
                 draft.end_turn()
         elif not draft.is_speaking and (listed := LAYOUT["attendance"].match(words)):
             people = room.staff if "Staff" in listed["who"] else room.present
-            people.update(map(_key, LAYOUT["attendee"].findall(listed["names"])))
+            people.update(map(name_key, LAYOUT["attendee"].findall(listed["names"])))
         elif not LAYOUT["footnote"].match(words):
             draft.add(_spoken(words))
             continue
@@ -183,23 +207,29 @@ def _label(paragraph: _Paragraph, room: _Room) -> re.Match[str] | None:
     if label := LAYOUT["titled_label"].match(text) or LAYOUT["office_label"].match(text):
         return None if label["label"] in room.name_drops else label
     label = LAYOUT["bare_label"].match(text)
-    return label if label and _key(label["surname"]) in room.witnesses else None
+    return label if label and name_key(label["surname"]) in room.witnesses else None
 
 
-def _survey_room(text: str, paragraphs: list[_Paragraph]) -> _Room:
+def _survey_room(text: str, paragraphs: list[_Paragraph], metadata: dict[str, str]) -> _Room:
     front = text[: opening.start()] if (opening := LAYOUT["opening"].search(text)) else ""
     headings = [paragraph.text for paragraph in paragraphs if paragraph.is_heading]
     witnesses: set[str] = set()
     introduced: set[str] = set()
+    visitors: dict[str, str] = {}
     for heading in filter(None, map(LAYOUT["heading"].match, headings)):
-        if not LAYOUT["legislator"].search(heading["who"]):
-            introduced.update(map(_key, heading["who"].split()))
+        if home := LAYOUT["home_state"].search(heading["who"]):
+            for surname in heading["who"].partition(",")[0].split()[-1:]:
+                visitors[name_key(surname)] = home[1].title().replace(" Of ", " of ")
+        elif not LAYOUT["legislator"].search(heading["who"]):
+            introduced.update(map(name_key, heading["who"].split()))
             for person in re.split(r"(?i); (?:and )?|accompanied by ", heading["who"]):
-                witnesses.update(map(_key, person.partition(",")[0].split()[-1:]))
-    roster = set(map(_key, LAYOUT["roster_name"].findall(front)))
+                witnesses.update(map(name_key, person.partition(",")[0].split()[-1:]))
+    roster = set(map(name_key, LAYOUT["roster_name"].findall(front)))
     stated = LAYOUT["party"].findall("\n".join([front, *headings]))
-    parties = {_key(name): party for name, party in stated}
-    return _Room(roster, parties, witnesses, introduced, _name_drops(paragraphs))
+    parties = {name_key(name): party for name, party in stated}
+    seats = read_roster(front, metadata)
+    roster.update(seat.names[-1] for seat in seats)
+    return _Room(roster, seats, visitors, parties, witnesses, introduced, _name_drops(paragraphs))
 
 
 def _name_drops(paragraphs: list[_Paragraph]) -> set[str]:
@@ -216,10 +246,6 @@ def _name_drops(paragraphs: list[_Paragraph]) -> set[str]:
         and label["given"]
         and any(f"{label['title']} {name}" in counts for name in label["label"].split()[1:])
     }
-
-
-def _key(surname: str) -> str:
-    return re.sub(r"[^a-z]", "", unicodedata.normalize("NFKD", surname).lower())
 
 
 def _spoken(text: str) -> str:

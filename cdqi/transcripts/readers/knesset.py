@@ -11,9 +11,10 @@ from dataclasses import dataclass
 
 from cdqi.text import find_header, parse_table
 from cdqi.transcripts.dates import iso_date
-from cdqi.transcripts.documents import Document, Line
+from cdqi.transcripts.documents import Document
 from cdqi.transcripts.draft import Draft, Speaker
 from cdqi.transcripts.layouts import load_layout
+from cdqi.transcripts.lines import Line
 
 LAYOUT = load_layout("knesset")
 MAX_NAME_WORDS = 4

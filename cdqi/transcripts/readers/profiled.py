@@ -1,6 +1,7 @@
 """Applying a text profile's patterns to a document."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -55,7 +56,8 @@ def _read_proceedings(
         [compile_pattern(pattern) for pattern in patterns]
         for patterns in (profile.skip, profile.pause, profile.remove)
     )
-    speakers: dict[str, Speaker] = {}
+    speakers: dict[str, Speaker] = {}  # by label
+    met: dict[str, Speaker] = {}  # by name
 
     def spoken(text: str, seconds: float) -> str:
         for removal in removals:
@@ -72,7 +74,8 @@ def _read_proceedings(
             key = label[0].removesuffix(said)
             if key not in speakers:
                 speakers[key] = _speaker(profile, label, key, deadline)
-            draft.start_turn(speakers[key], spoken(said + line[label.end() :], seconds))
+            who = met[speakers[key].name] = _recalled(speakers[key], met)
+            draft.start_turn(who, spoken(said + line[label.end() :], seconds))
         elif any(pause.match(line, timeout=seconds) for pause in pauses):
             draft.end_turn()
             draft.skip(line)
@@ -92,6 +95,14 @@ def _speaker(
     roles = {"chair": profile.chair, "government": profile.government, "member": profile.member}
     role = next((role for role, rule in roles.items() if _search(rule, text, deadline)), stated)
     return Speaker(groups.pop("name"), role, groups.pop("party", None), groups)
+
+
+def _recalled(speaker: Speaker, met: dict[str, Speaker]) -> Speaker:
+    """A minister's office and a member's party are often printed on the first speech only."""
+    before = met.get(speaker.name, speaker)
+    if before.role == "government" and speaker.role in (None, "member"):
+        speaker = replace(speaker, role=before.role, details=before.details | speaker.details)
+    return replace(speaker, party=before.party) if before.party and not speaker.party else speaker
 
 
 def _with_notes_joined(lines: list[str]) -> Iterator[str]:

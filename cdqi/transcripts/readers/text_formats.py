@@ -1,36 +1,80 @@
-"""Reading every format but XML. The first in `READERS` that recognises a document reads it."""
+"""Reading every format but XML. The first reader that recognises a document reads it."""
 
+import tomllib
+from collections.abc import Iterator
+from functools import cache, partial
+from importlib.resources import files
 from pathlib import Path
 
 from cdqi.errors import InputError
-from cdqi.transcripts.documents import REMEDY, open_document
+from cdqi.transcripts.documents import REMEDY, Document, open_document
 from cdqi.transcripts.draft import Draft
 from cdqi.transcripts.options import ReadOptions
-from cdqi.transcripts.readers import Reader, dialogue, govinfo, knesset, table
-from cdqi.transcripts.refusals import UnknownLayout
-
-READERS = (
-    Reader("table", table.recognises, table.read),
-    Reader("knesset", knesset.recognises, knesset.read),
-    # Appendices of written statements are often longer than the hearing itself.
-    Reader("govinfo", govinfo.recognises, govinfo.read, usual_left_out=0.7),
-    # Tried only now, so that a table without the right columns is told which it lacks.
-    Reader("table", table.resembles, table.read),
-    Reader("dialogue", dialogue.recognises, dialogue.read),
+from cdqi.transcripts.profiles import load_profile
+from cdqi.transcripts.readers import (
+    Reader,
+    captions,
+    dialogue,
+    govinfo,
+    knesset,
+    profiled,
+    reddit,
+    table,
 )
+from cdqi.transcripts.refusals import Companion, UnknownLayout
+from cdqi.transcripts.text_profile import TextProfile
+
+_CONVOKIT_COMPANIONS = {"speakers", "users", "conversations", "corpus", "index"}
 
 
 def read_text_formats(path: Path, options: ReadOptions) -> list[tuple[Reader, Draft]]:
     """Each discussion in the file that has turns, with the reader that found it."""
+    if path.stem in _CONVOKIT_COMPANIONS and any(path.parent.glob("utterances.json*")):
+        raise Companion(f"{path.name} describes a ConvoKit corpus. Add its utterances.jsonl.")
     document = open_document(path)
-    if not document.text.strip():
+    if document.is_empty:
         raise InputError(f"{path.name} is empty. Give a file that holds a transcript.")
-    for reader in READERS:
+    for reader in readers(document, options):
         if reader.recognises(document):
-            drafts = [draft for draft in reader.read(document) if draft.turns()]
+            drafts = [draft for draft in reader.read(document) if draft.has_turns]
             for draft in drafts:
                 draft.metadata |= document.metadata
+                draft.warnings += document.warnings
             if drafts:
                 return [(reader, draft) for draft in drafts]
             break
-    raise UnknownLayout(f"No speakers were found in {path.name}. {REMEDY}")
+    refusal = UnknownLayout if document.text else InputError
+    raise refusal(f"No speakers were found in {path.name}. {REMEDY}")
+
+
+def readers(document: Document, options: ReadOptions) -> Iterator[Reader]:
+    """The readers to try, from the most particular to the most general."""
+    read_table = partial(table.read, named=options.columns)
+    for path in options.profiles if document.text else ():
+        if isinstance(profile := load_profile(path), TextProfile):
+            yield profiled.reader(profile)
+    yield Reader("reddit", reddit.recognises, reddit.read)
+    yield Reader("convokit", reddit.recognises_convokit, reddit.read)
+    yield Reader("captions", captions.recognises, captions.read)
+    yield Reader("table", partial(table.recognises, named=options.columns), read_table)
+    yield Reader("knesset", knesset.recognises, knesset.read)
+    # Appendices of written statements are often longer than the hearing itself.
+    yield Reader("govinfo", govinfo.recognises, govinfo.read, usual_left_out=0.7)
+    yield Reader("captions", captions.recognises_text, captions.read_text)
+    # Tried only now, so that a table without the right columns is told which it lacks.
+    yield Reader("table", table.resembles, read_table)
+    yield from map(profiled.reader, builtin_profiles())
+    if dialogue.is_settings(document):
+        if Path(document.name).suffix.lower() in (".yaml", ".yml"):
+            raise Companion(f"{document.name} holds settings or data, not a transcript.")
+    else:
+        yield Reader("dialogue", dialogue.recognises, dialogue.read)
+
+
+@cache
+def builtin_profiles() -> list[TextProfile]:
+    folder = files("cdqi.transcripts.layouts") / "text"
+    return [
+        TextProfile.model_validate(tomllib.loads(file.read_text(encoding="utf-8")))
+        for file in sorted(folder.iterdir(), key=lambda file: file.name)
+    ]

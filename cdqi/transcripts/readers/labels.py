@@ -1,0 +1,188 @@
+"""The ways in which a plain transcript can mark who speaks. Each finds labels by line number."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from cdqi.text import count_words, is_unspaced
+from cdqi.transcripts.draft import Speaker
+from cdqi.transcripts.layouts import load_layout
+from cdqi.transcripts.lines import Line
+
+LAYOUT = load_layout("dialogue")
+MAX_NAME_WORDS = 6
+MAX_UNCASED_NAME_WORDS = 3
+MAX_MARKED_LABEL_WORDS = 25
+
+
+class Label(NamedTuple):
+    name: str
+    text: str = ""  # the speech that follows on the same line
+    aside: str = ""  # what stands in brackets or after a comma
+    time: str = ""
+
+
+Labels = dict[int, Label]
+
+
+def by_colon(texts: Sequence[str]) -> tuple[Labels, Labels]:
+    """`Name: text`. Gives the labels, and the lines that open like one with what is no name."""
+    found = _matches("label", ((i, x) for i, x in enumerate(texts) if ":" in x or "：" in x))
+    names = _speaker_names(label.name for label in found.values())
+    labels = {i: label for i, label in found.items() if label.name.casefold() in names}
+    return labels, {i: label for i, label in found.items() if i not in labels}
+
+
+def by_time(texts: Sequence[str]) -> Labels:
+    """`Name [10:00]` on a line of its own, as transcription services write it."""
+    found = _matches("timed_label", ((i, x) for i, x in enumerate(texts) if ":" in x[-12:]))
+    names = _speaker_names(label.name for label in found.values())
+    return {i: label for i, label in found.items() if label.name.casefold() in names}
+
+
+def by_stop(texts: Sequence[str]) -> Labels:
+    """`Mr. SMITH. text`, or `PRESIDENTE. text`: capitals or a title, and names that recur."""
+    found = _matches("stopped_label", enumerate(texts))
+    found = {i: x for i, x in found.items() if not LAYOUT["not_a_name"].match(x.name)}
+    counts = Counter(label.name for label in found.values())
+    return found if len(counts) > 1 and max(counts.values()) > 1 else {}
+
+
+def by_lead(lines: Sequence[Line]) -> Labels:
+    """A bold name, or one in a character style for speakers, that opens its paragraph."""
+    found = {
+        i: (label, line)
+        for i, line in enumerate(lines)
+        if line.lead
+        and line.text.startswith(line.lead)
+        and (label := _marked_label(line.lead, line.text[len(line.lead) :]))
+    }
+    counts = Counter(label.name.casefold() for label, _ in found.values())
+    inline = sum(bool(label.text) for label, _ in found.values())
+
+    def is_label(i: int, label: Label, line: Line) -> bool:
+        if counts[label.name.casefold()] > 1 or LAYOUT["closed_lead"].match(line.text):
+            return not line.is_heading or counts[label.name.casefold()] > 1
+        if label.text:  # unlike an emphasised word, a label does not run on into its sentence
+            return not label.text[0].islower() and is_capitalised(label.name)
+        # Alone on its line, a name seen once looks like a heading, but speech follows a name.
+        precedes_speech = i + 1 < len(lines) and i + 1 not in found
+        is_name = is_capitalised(label.name) and count_words(label.name) <= MAX_NAME_WORDS
+        return inline * 2 < len(found) and precedes_speech and is_name and not line.is_heading
+
+    labels = {i: label for i, (label, line) in found.items() if is_label(i, label, line)}
+    return labels if max(counts.values(), default=0) > 1 or inline > 1 else {}
+
+
+def by_style(lines: Sequence[Line]) -> Labels:
+    """Paragraphs in a style, or a table's column, that holds nothing but names."""
+    numbers: dict[str, list[int]] = defaultdict(list)
+    for i, line in enumerate(lines):
+        if line.style:
+            numbers[line.style].append(i)
+    labels: Labels = {}
+    for style, members in numbers.items():
+        found = {i: label for i in members if (label := _marked_label(lines[i].text, ""))}
+        alone = sum(i + 1 < len(lines) and lines[i + 1].style != style for i in found)
+        names = {label.name.casefold() for label in found.values()}
+        recur = 1 < len(names) <= 0.8 * len(found) and all(map(is_capitalised, names_of(found)))
+        if alone >= 0.8 * len(members) and (recur or LAYOUT["label_style"].search(style)):
+            labels |= found
+    return labels
+
+
+def names_of(labels: Labels) -> set[str]:
+    return {label.name.partition(",")[0] for label in labels.values()}
+
+
+def is_capitalised(name: str) -> bool:
+    words = [word for word in name.split() if not LAYOUT["name_particle"].match(word)]
+    return bool(words) and not any(word.islower() for word in words)
+
+
+class Cast:
+    """The speakers met so far. A role or party that one label states holds for later ones."""
+
+    def __init__(self) -> None:
+        self._known: dict[str, Speaker] = {}
+
+    def speaker(self, label: Label) -> Speaker:
+        key = label.name.casefold()
+        if key not in self._known:
+            is_chair = LAYOUT["chair"].match(label.name)
+            self._known[key] = Speaker(label.name, "chair" if is_chair else None)
+        known = self._known[key]
+        if label.aside:
+            known = self._known[key] = _described(known, label.aside)
+        if not label.time:
+            return known
+        return Speaker(known.name, known.role, known.party, {"time": label.time.strip("[]()")})
+
+
+def _described(speaker: Speaker, asides: str) -> Speaker:
+    """Takes a role or party from the brackets after a name.
+
+    Anything else there is dropped: it may be a party, which raters must not see as a role.
+    """
+    role, party = speaker.role, speaker.party
+    for aside in map(str.strip, re.split(r"[,;()（）]", asides)):
+        if LAYOUT["role"].match(aside):
+            role = aside.lower()
+        elif LAYOUT["party"].match(aside):
+            party = re.sub(r"^([DRI])\W.*", r"\1", aside)
+    return Speaker(speaker.name, role, party)
+
+
+def _matches(pattern: str, texts: Iterable[tuple[int, str]]) -> Labels:
+    match = LAYOUT[pattern].match
+    return {
+        i: Label(x["name"], text[x.end() :], x["aside"] or "", x["time"] or x["late"] or "")
+        for i, text in texts
+        if (x := match(text))
+    }
+
+
+def _marked_label(lead: str, rest: str) -> Label | None:
+    """A label whose extent the formatting gives, so that it may be long and hold anything."""
+    head = LAYOUT["marked_name"].match(lead)
+    if not head or count_words(lead) > MAX_MARKED_LABEL_WORDS:
+        return None
+    name = head["name"].strip(" .,—–-")
+    if LAYOUT["front_heading"].match(name) or LAYOUT["not_a_name"].match(name):
+        return None
+    _, colon, said = lead[head.end() :].partition(": ")
+    if colon and not said[:1].isdigit():  # the bold type runs on into the speech
+        return Label(name, said + rest)
+    tail = LAYOUT["marked_tail"].match(lead[head.end() :] + rest)
+    assert tail  # every part of it is optional
+    return Label(name, tail.string[tail.end() :], tail["aside"] or "", tail["time"] or "")
+
+
+def _speaker_names(candidates: Iterable[str]) -> set[str]:
+    """The candidates that are names, case-folded."""
+    spellings = Counter(candidates)
+    counts: Counter[str] = Counter()
+    for name, count in spellings.items():
+        counts[name.casefold()] += count
+    possible = [
+        name
+        for name in spellings
+        if not LAYOUT["front_heading"].match(name) and not LAYOUT["not_a_name"].match(name)
+    ]
+    all_lower_case = not any(name[0].isupper() for name in possible)
+    names = set()
+    for name in possible:
+        words, recurs = count_words(name), counts[name.casefold()] > 1
+        is_short = words <= MAX_UNCASED_NAME_WORDS
+        if is_unspaced(name):
+            is_name = words <= MAX_NAME_WORDS and not LAYOUT["unspaced_speech"].search(name)
+        elif name.lower() == name.upper():  # a script without capitals
+            is_name = is_short or (recurs and words <= MAX_NAME_WORDS)
+        elif is_capitalised(name):
+            is_name = words <= MAX_NAME_WORDS or recurs
+        else:
+            is_name = (recurs and is_short) or (all_lower_case and words < 3)
+        if is_name:
+            names.add(name.casefold())
+    return names
