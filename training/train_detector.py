@@ -8,16 +8,19 @@ import json
 from math import log
 from pathlib import Path
 
+import numpy as np
 from sklearn.feature_extraction import DictVectorizer
 from sklearn.linear_model import LogisticRegression
 
-from cdqi.agents.detectors.cues import argument_features, lists_of, plain_words
+from cdqi.agents.detectors.cues import WORD, argument_features, lists_of, plain_words
 from cdqi.agents.detectors.key_phrases import stance_features, topic_candidates
+from cdqi.transcripts.sentences import sentences
 
 HERE = Path(__file__).parent
-WEIGHTS = HERE.parent / "cdqi" / "agents" / "detectors" / "weights.json"
+PACKAGE = HERE.parent / "cdqi" / "agents" / "detectors"
+WORD_VECTORS = "sentence-transformers/all-MiniLM-L6-v2"
 # Arguments are about half of these texts, and fewer in real discussion.
-ARGUMENT_SHARE = 1 / 3
+ARGUMENT_SHARE = 0.4
 
 
 def read_rows():
@@ -28,15 +31,41 @@ def read_rows():
     return rows
 
 
-def fit(examples, inverse_penalty, share=0.5):
-    """Logistic regression, with the intercept set for this share of positive cases."""
+def word_vectors():
+    """The model's input vectors for whole English words, centred and of length 1."""
+    from transformers import AutoModel, AutoTokenizer
+
+    ids = AutoTokenizer.from_pretrained(WORD_VECTORS).get_vocab()
+    words = sorted(w for w in ids if w.isascii() and w.isalpha() and len(w) > 1)
+    table = AutoModel.from_pretrained(WORD_VECTORS).get_input_embeddings().weight.detach().numpy()
+    vectors = table[[ids[word] for word in words]].astype(float)
+    vectors -= vectors.mean(axis=0)
+    return dict(zip(words, vectors / np.linalg.norm(vectors, axis=1, keepdims=True), strict=True))
+
+
+def fit(examples, vectors, inverse_penalty, share=0.5):
+    """Logistic regression, with the intercept set for this share of positive cases.
+
+    Words enter as their vectors, so a word that no training text holds gets a weight too.
+    """
     features, labels = zip(*examples, strict=True)
     columns = DictVectorizer(sparse=False)
+    named = columns.fit_transform(
+        {name: value for name, value in each.items() if not name.startswith(WORD)}
+        for each in features
+    )
+    nothing = np.zeros_like(vectors["the"])
+    lookup = {WORD + word: vector for word, vector in vectors.items()}
+    meanings = [sum(v * lookup.get(name, nothing) for name, v in each.items()) for each in features]
     model = LogisticRegression(C=inverse_penalty, class_weight="balanced", tol=1e-8, max_iter=2000)
-    model.fit(columns.fit_transform(features), labels)
-    weights = dict(zip(columns.feature_names_, model.coef_[0], strict=True))
+    model.fit(np.hstack([named, meanings]), labels)
+    of_names, direction = np.split(model.coef_[0], [named.shape[1]])
+    weights = dict(zip(columns.feature_names_, of_names, strict=True))
     weights["intercept"] = model.intercept_[0] + log(share / (1 - share))
-    return {name: round(float(weight), 3) for name, weight in weights.items()}
+    return (
+        {name: round(float(weight), 3) for name, weight in weights.items()},
+        [round(100 * vector @ direction) for vector in vectors.values()],
+    )
 
 
 def topic_examples(arguments):
@@ -48,16 +77,21 @@ def topic_examples(arguments):
             yield from ((features, phrase == topic) for phrase, features in candidates)
 
 
-def train(rows):
+def main():
+    rows, vectors = read_rows(), word_vectors()
     arguments = [row for row in rows if row["is_argument"] == "1"]
-    detection = [(argument_features(row["text"]), row["is_argument"] == "1") for row in rows]
-    stances = [(stance_features(r["text"], r["topic"]), r["stance"] == "for") for r in arguments]
-    return {
-        "argument": fit(detection, 0.1, ARGUMENT_SHARE),
-        "topic": fit(topic_examples(arguments), 0.1),
-        "stance": fit(stances, 0.5),
-    }
+    texts = [(argument_features(sentences(r["text"])), r["is_argument"] == "1") for r in rows]
+    sides = [(stance_features(r["text"], r["topic"]), r["stance"] == "for") for r in arguments]
+    argument, argument_words = fit(texts, vectors, 0.1, ARGUMENT_SHARE)
+    stance, stance_words = fit(sides, vectors, 0.5)
+    topic, _ = fit(topic_examples(arguments), vectors, 0.1)
+    weights = {"argument": argument, "topic": topic, "stance": stance}
+    (PACKAGE / "weights.json").write_text(json.dumps(weights, indent=1) + "\n", encoding="utf-8")
+    with (PACKAGE / "word_weights.csv").open("w", encoding="utf-8", newline="") as file:
+        table = csv.writer(file, lineterminator="\n")
+        table.writerow(["word", "argument", "stance"])  # in hundredths
+        table.writerows(zip(vectors, argument_words, stance_words, strict=True))
 
 
 if __name__ == "__main__":
-    WEIGHTS.write_text(json.dumps(train(read_rows()), indent=1) + "\n", encoding="utf-8")
+    main()

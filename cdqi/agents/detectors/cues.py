@@ -2,21 +2,22 @@
 
 import re
 import tomllib
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from importlib.resources import files
-from math import log1p
+from math import log, log1p, sqrt
 
 Features = dict[str, float]
 
 WORD_LISTS = tomllib.loads(files(__package__).joinpath("cues.toml").read_text(encoding="utf-8"))
 _PATTERNS = {
     name: re.compile(
-        rf"\b(?:{'|'.join(cue.strip() for cue in ' '.join(cues.split()).split(','))})\b".replace(
-            "*", r"\w*"
-        )
+        rf"\b(?:{'|'.join(' '.join(cues.split()).split(', '))})\b".replace("*", r"\w*")
     )
     for name, cues in (WORD_LISTS["cues"] | WORD_LISTS["words"]).items()
 }
+WORD = "word: "  # begins the name of a feature that is one word
+
 # Written out, so that "don't", "don’t" and a tokeniser's "do n't" are the same words.
 _CONTRACTIONS = [
     (re.compile(pattern.replace("'", "['’‘`´]")), full)
@@ -34,7 +35,7 @@ _CONTRACTIONS = [
         r"'m\b": " am",
     }.items()
 ]
-_WORD = re.compile(r"\d+(?:[.,]\d+)*|[^\W\d_]+")
+_TOKEN = re.compile(r"\d+(?:[.,]\d+)*|[^\W\d_]+")
 _FILLERS = {"uh", "um", "er", "erm"}
 
 
@@ -43,7 +44,7 @@ def plain_words(text: str) -> list[str]:
     text = text.lower()
     for pattern, full in _CONTRACTIONS:
         text = pattern.sub(full, text)
-    return [word for word in _WORD.findall(text) if word not in _FILLERS]
+    return [word for word in _TOKEN.findall(text) if word not in _FILLERS]
 
 
 @lru_cache(maxsize=50_000)
@@ -52,8 +53,14 @@ def lists_of(word: str) -> frozenset[str]:
     return frozenset(name for name, pattern in _PATTERNS.items() if pattern.fullmatch(word))
 
 
-def argument_features(text: str) -> Features:
-    words = plain_words(text)
+def word_features(words: Iterable[str]) -> Features:
+    distinct = sorted(set(words))
+    return {WORD + word: 1 / sqrt(len(distinct)) for word in distinct}
+
+
+def argument_features(sentences: Sequence[str]) -> Features:
+    by_sentence = [plain_words(sentence) for sentence in sentences]
+    words = [word for each in by_sentence for word in each]
     whole = " ".join(words)
     # A passage often opens with "so" or "because" without giving a reason for anything in it.
     inner = " ".join(words[2:])
@@ -64,4 +71,8 @@ def argument_features(text: str) -> Features:
     counts["numbers"] = sum(word[0].isdigit() for word in words)
     counts["words"] = len(words)
     counts["words up to 20"] = min(len(words), 20)
-    return {name: log1p(count) for name, count in counts.items()}
+    counts["longest sentence"] = max(map(len, by_sentence))
+    questions = sum(each.rstrip("\"”’' ").endswith("?") for each in sentences)
+    # Doubled to vary about as much as the rest, since training penalises all weights alike.
+    shape = {"sentences": 2 * log(len(sentences)), "questions": 2 * questions / len(sentences)}
+    return {name: log1p(count) for name, count in counts.items()} | shape | word_features(words)

@@ -1,20 +1,20 @@
-"""The default detector: three small linear models on English cue words. It needs no download."""
+"""The default detector: three small linear models on English words. It needs no download."""
 
+import csv
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
+from functools import cache
 from importlib.resources import files
-from math import tanh
+from math import fsum, tanh
 
 import numpy as np
 
-from cdqi.agents.detectors.cues import WORD_LISTS, Features, argument_features
+from cdqi.agents.detectors.cues import WORD, WORD_LISTS, Features, argument_features
 from cdqi.agents.detectors.interface import Confidences, Description, Jobs, Stance, Window
 from cdqi.agents.detectors.key_phrases import stance_features, topic_candidates
 from cdqi.digests import digest
 from cdqi.errors import InputError
 from cdqi.languages import language_name
-
-Weights = Mapping[str, Mapping[str, float]]
 
 _SURE_OF_STANCE = 0.65
 
@@ -22,14 +22,9 @@ _SURE_OF_STANCE = 0.65
 class FastDetector:
     learns_from_corpus = False
 
-    def __init__(self, weights: Weights | None = None) -> None:
-        self._weights: Weights = weights or json.loads(
-            files(__package__).joinpath("weights.json").read_bytes()
-        )
-
     @property
     def identity(self) -> object:
-        return {"detector": "fast", "model": digest([self._weights, WORD_LISTS, _SURE_OF_STANCE])}
+        return {"detector": "fast", "model": digest([_weights(), WORD_LISTS, _SURE_OF_STANCE])}
 
     def requests(self, windows: Sequence[Window], language: str) -> Jobs:
         require_english("The fast detector", language)
@@ -40,7 +35,7 @@ class FastDetector:
 
     def confidence(self, windows: Sequence[Window], language: str) -> Confidences:
         require_english("The fast detector", language)
-        return np.array([self._chance("argument", argument_features(w.text)) for w in windows])
+        return np.array([_chance("argument", argument_features(w.sentences)) for w in windows])
 
     def describe(self, arguments: Sequence[Window], language: str) -> list[Description]:
         require_english("The fast detector", language)
@@ -53,7 +48,7 @@ class FastDetector:
     def topic(self, text: str) -> str | None:
         """A phrase of the text itself, so a topic that is only implied is missed."""
         ranked = topic_candidates(text)
-        return max(ranked, key=lambda each: self._chance("topic", each[1]))[0] if ranked else None
+        return max(ranked, key=lambda each: _chance("topic", each[1]))[0] if ranked else None
 
     def stance(self, text: str, topic: str) -> Stance | None:
         support = self.support(text, topic)
@@ -63,14 +58,25 @@ class FastDetector:
 
     def support(self, text: str, topic: str) -> float:
         """The probability that an argument is for the topic rather than against it."""
-        return self._chance("stance", stance_features(text, topic))
+        return _chance("stance", stance_features(text, topic))
 
-    def _chance(self, model: str, features: Features) -> float:
-        weights = self._weights[model]
-        odds = weights["intercept"] + sum(
-            weights.get(k, 0) * v for k, v in sorted(features.items())
-        )
-        return (1 + tanh(odds / 2)) / 2
+
+@cache
+def _weights() -> dict[str, Features]:
+    """Written by training/train_detector.py."""
+    folder = files(__package__)
+    weights: dict[str, Features] = json.loads(folder.joinpath("weights.json").read_bytes())
+    with folder.joinpath("word_weights.csv").open(encoding="utf-8") as file:
+        for row in csv.DictReader(file):
+            for model in ("argument", "stance"):
+                weights[model][WORD + row["word"]] = int(row[model]) / 100
+    return weights
+
+
+def _chance(model: str, features: Features) -> float:
+    weights = _weights()[model]
+    odds = weights["intercept"] + fsum(weights.get(k, 0) * v for k, v in features.items())
+    return (1 + tanh(odds / 2)) / 2
 
 
 def require_english(who: str, language: str) -> None:

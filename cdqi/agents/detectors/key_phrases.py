@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 from math import log1p
 
-from cdqi.agents.detectors.cues import Features, lists_of, plain_words
+from cdqi.agents.detectors.cues import Features, lists_of, plain_words, word_features
 
 _LONGEST_PHRASE = 3
 _REACH = 3  # words over which "not" or "reduces" turns a good thing into a bad one, or the reverse
@@ -40,14 +40,17 @@ def topic_candidates(text: str) -> list[tuple[str, Features]]:
 def stance_features(text: str, topic: str) -> Features:
     """Good and bad things said, leaving out the words that only name the topic."""
     named = set(plain_words(topic))
-    kinds = [frozenset() if word in named else lists_of(word) for word in plain_words(text)]
+    words = plain_words(text)
+    kinds = [frozenset() if word in named else lists_of(word) for word in words]
     counts: Counter[str] = Counter()
     for at, own in enumerate(kinds):
         reversed_ = any("reversing" in each for each in kinds[max(at - _REACH, 0) : at])
         for name in own & {"good", "bad", "rejecting", "approving", "obligation"}:
             counts[f"{name}, reversed" if reversed_ else name] += 1
         counts.update(own & {"negation", "purpose", "change", "contrast"})
-    return {name: log1p(count) for name, count in counts.items()}
+    return {name: log1p(count) for name, count in counts.items()} | word_features(
+        set(words) - named
+    )
 
 
 def _content_runs(clauses: Sequence[Sequence[str]]) -> Iterator[tuple[str, Sequence[str], str]]:
