@@ -21,7 +21,8 @@ from cdqi.store.runs import Trial
 from cdqi.tools.agreement import CategoryAgreement, measure_agreement
 from cdqi.tools.judgment import Judgment
 from cdqi.tools.people import furthest_from_people
-from cdqi.tools.race import worst_disagreements
+from cdqi.tools.race import disagreement_follows, worst_disagreements
+from cdqi.tools.ratings import Ratings
 from cdqi.transcripts.values import Segment
 
 STRATEGIES = (
@@ -58,6 +59,7 @@ class Critic:
     writer: Writer
     annotator: Annotator
     setting: str | None
+    argument_density: Mapping[str, float | None]  # by segment id
 
     def propose(
         self,
@@ -97,6 +99,11 @@ class Critic:
             )
             for (each, _), reply in zip(asked, replies, strict=True)
         ]
+
+    def _follows_density(self, ratings: Ratings | None) -> float | None:
+        if ratings is None:
+            return None
+        return disagreement_follows(ratings, list(map(self.argument_density.get, ratings.units)))
 
     def _strategies(self, assignment: Assignment) -> Sequence[str]:
         if assignment.instruction:
@@ -162,6 +169,7 @@ class Critic:
             category=category,
             figures=figures,
             confusions=confusions,
+            density_rho=self._follows_density(annotation.ratings.get(category.id)),
             coders=coders,
             excluded=annotation.excluded(category.id),
             cases=cases,

@@ -6,9 +6,12 @@ from statistics import median
 
 from langchain_core.tools import BaseTool, StructuredTool
 
+from cdqi.agents.detectors.fast import FastDetector
+from cdqi.agents.dynamics_tools import DynamicsTools
 from cdqi.agents.templates import render
 from cdqi.literature.index import Library
 from cdqi.literature.passages import Passage, transcript_passages
+from cdqi.models.embeddings import TextEmbedder
 from cdqi.text import count_words
 from cdqi.transcripts.values import Transcript
 
@@ -19,14 +22,21 @@ class Toolbox:
     """It holds the drafting transcripts only, so no tool can reach a sealed one."""
 
     def __init__(
-        self, library: Library, transcripts: Sequence[Transcript], seed: int, room: int
+        self,
+        library: Library,
+        transcripts: Sequence[Transcript],
+        seed: int,
+        room: int,
+        embedder: TextEmbedder,
     ) -> None:
         self._library, self._transcripts, self._seed = library, transcripts, seed
         self._room = room  # passages that the writer's context can hold
         self.read: dict[str, Passage] = {}  # by the label that the writer cites
+        self.dynamics = DynamicsTools(transcripts, FastDetector(), self.show, embedder)
 
     def tools(self, names: Iterable[str]) -> list[BaseTool]:
-        return [StructuredTool.from_function(getattr(self, name)) for name in names]
+        dynamics = {tool.name: tool for tool in self.dynamics.tools()}
+        return [dynamics.get(n) or StructuredTool.from_function(getattr(self, n)) for n in names]
 
     def search_papers(self, query: str, limit: int = 5) -> str:
         """Find passages on a question in the researcher's papers and in summaries of classics."""

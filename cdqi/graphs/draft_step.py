@@ -49,7 +49,7 @@ def _suggested(context: Context) -> list[dict[str, Any]]:
     """What a borrowed codebook lacks here. They are only offered, since they change the index."""
     start, settings, writer = context.start, context.settings, context.writer
     unattended = settings.max_rounds and not context.interactive
-    if isinstance(start, str) or not unattended or not is_borrowed(start, context.study):
+    if isinstance(start, str) or not unattended or not is_borrowed(start, context.study, settings):
         return []
     context.progress.step("Looking for categories that this setting needs")
     transcripts, (gathered, _) = context.drafting_transcripts, _passages(writer)
@@ -83,7 +83,7 @@ def _drafted(workflow: str, context: Context) -> list[Category]:
     transcripts, (gathered, room) = context.drafting_transcripts, _passages(writer)
 
     with context.library(transcripts) as library:
-        toolbox = Toolbox(library, transcripts, context.settings.seed, room)
+        toolbox = Toolbox(library, transcripts, context.settings.seed, room, context.embedder)
         context.progress.step("Reading the sources")
         notes = research(drafter, brief, toolbox, writer.model, writer.asker, gathered)
         context.progress.step("Choosing categories")

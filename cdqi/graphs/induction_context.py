@@ -8,6 +8,8 @@ from typing import Any, TypedDict
 
 from cdqi.agents.annotator import Annotator
 from cdqi.agents.brief import Brief
+from cdqi.agents.detectors.fast import FastDetector
+from cdqi.agents.dynamics_tools import segment_densities
 from cdqi.agents.progress import Progress
 from cdqi.agents.writer import Writer
 from cdqi.codebooks.schema import Category, Codebook
@@ -82,6 +84,17 @@ class Context:
         rulings, segments = self.study.reviews.rulings(category), self.tuning_by_text
         return {segments[key]: level for key, level in rulings.items() if key in segments}
 
+    @cached_property
+    def argument_density(self) -> dict[str, float | None]:
+        """Of each tuning segment; None in a language that the fast detector cannot read."""
+        metadata, detector = self.study.corpus.metadata(), FastDetector()
+        return {
+            each.id: segment_densities([each], metadata[each.transcript_id]["language"], detector)[
+                0
+            ]
+            for each in self.tuning_segments
+        }
+
     def coded(self, category: Category) -> dict[Segment, list[int]]:
         return HumanCodes(self.study.database).tuning_codes(category)
 
@@ -99,9 +112,11 @@ class Context:
             yield library
 
 
-def is_borrowed(start: str | Codebook, study: StudyStore) -> bool:
-    """Whether it is a codebook that no run of this study made."""
+def is_borrowed(start: str | Codebook, study: StudyStore, settings: Settings) -> bool:
+    """Whether it is a codebook from another setting, source or study."""
     if isinstance(start, str):
+        return False
+    if start.setting == settings.setting and not (start.credit or start.certificate):
         return False
     run = study.runs.finished(start.name.removesuffix(EXTENDED))
     return not (run and run.outcome and run.outcome.codebook.setting == start.setting)

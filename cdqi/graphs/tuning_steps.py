@@ -40,7 +40,7 @@ def measure(state: State, context: Context) -> State:
     context.progress.say(f"Tuning α is {alpha}. Weak categories: {', '.join(weak) or 'none'}.")
     measured: State = {"tuning_alphas": [*state["tuning_alphas"], tuning.alpha]}
     misfits: list[str] = []
-    if not state["tuning_alphas"] and is_borrowed(context.start, context.study):
+    if not state["tuning_alphas"] and is_borrowed(context.start, context.study, context.settings):
         transfer = measure_transfer(annotation.ratings, threshold)
         measured["transfer"] = {name: asdict(each) for name, each in transfer.items()}
         misfits = unlocked((n for n in transfer if transfer[n].finding in MISFITS), codebook)
@@ -110,7 +110,9 @@ def critique(
         )
         for each in categories
     ]
-    critic = Critic(context.writer, context.annotator, context.brief.setting)
+    critic = Critic(
+        context.writer, context.annotator, context.brief.setting, context.argument_density
+    )
     return critic.propose(codebook, assignments, annotation, segments)
 
 

@@ -1,6 +1,7 @@
 """Whether a reworded category beats the wording in use, and does so honestly."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
@@ -8,6 +9,7 @@ import numpy as np
 
 from cdqi.tools import guards
 from cdqi.tools.alpha import Coincidences, Floats, krippendorff_alpha, pairable
+from cdqi.tools.coefficients import spearman_rho
 from cdqi.tools.decision import CATEGORY_FLOOR
 from cdqi.tools.jackknife import number_groups, standard_error, t_quantile
 from cdqi.tools.length import alpha_without_length
@@ -21,6 +23,7 @@ _LEAST_GAIN = 0.02
 _LEAST_GAIN_OVER_UNDEFINED = 0.20
 _UNITS_TO_REFUSE_EARLY = 24  # on fewer, an honest revision often trips a guard by chance
 _CLUSTERS_TO_TRUST = 4
+_UNITS_TO_CORRELATE = 12
 
 
 @dataclass(frozen=True)
@@ -49,19 +52,28 @@ def judge_revision(incumbent: Ratings, candidate: Ratings, *, final: bool) -> Ru
 
 
 def worst_disagreements(ratings: Ratings, limit: int) -> list[int]:
-    """Positions of the units on which raters differ most, worst first.
+    """Positions of the units on which raters differ most, worst first."""
+    distance = _disagreement(ratings)
+    worst = np.argsort(-distance, kind="stable")[: max(limit, 0)]
+    return [int(unit) for unit in worst if distance[unit] > 0]
 
-    A score against a not-applicable weighs as much as two scores picked at random.
-    """
+
+def disagreement_follows(ratings: Ratings, feature: Sequence[float | None]) -> float | None:
+    """Spearman's ρ of a feature of the units with the raters' disagreement on them."""
+    pairs = np.column_stack([_disagreement(ratings), np.array(feature, dtype=float)])
+    known = pairs[np.isfinite(pairs).all(axis=1)]
+    return spearman_rho(known) if len(known) >= _UNITS_TO_CORRELATE else None
+
+
+def _disagreement(ratings: Ratings) -> Floats:
+    """A score against a not-applicable weighs as much as two scores picked at random."""
     table = Coincidences.of(ratings.scores, ratings.metric)
     scores, declined = np.isfinite(ratings.scores).sum(axis=1), ratings.not_applicable.sum(axis=1)
     distance = 2.0 * scores * declined
     if len(table.values) > 1:
         distance += table.distance_within(table.codes) / table.chance()
     answers = scores + declined
-    distance /= np.maximum(answers * (answers - 1), 1)
-    worst = np.argsort(-distance, kind="stable")[: max(limit, 0)]
-    return [int(unit) for unit in worst if distance[unit] > 0]
+    return np.asarray(distance / np.maximum(answers * (answers - 1), 1))
 
 
 def _compare(

@@ -104,7 +104,7 @@ class Notice:
             least += team.writing() * (
                 _SMALL_DRAFTING_REQUESTS if team.writer.is_small else _DRAFTING_REQUESTS
             )
-        elif self.settings.max_rounds and is_borrowed(self.start, self.study):
+        elif self.settings.max_rounds and is_borrowed(self.start, self.study, self.settings):
             least += team.writing() * (1 + MOST_PROPOSALS)
         race = team.rating(self.annotator.jobs(codebook, codebook.categories[:1], self._tuning))
         return least, least + (race + team.writing()) * self._candidates

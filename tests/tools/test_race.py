@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from cdqi.tools.race import judge_revision, worst_disagreements
+from cdqi.tools.race import disagreement_follows, judge_revision, worst_disagreements
 from tests.tools.simulated_raters import REVISIONS, rate, run_race, table
 
 pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")
@@ -106,3 +106,10 @@ def test_worst_disagreements_come_first_and_agreements_never():
     assert worst_disagreements(ratings, 10) == [2, 3, 1]
     assert worst_disagreements(ratings, 1) == [2]
     assert worst_disagreements(table(np.zeros((0, 3))), 5) == []
+
+
+def test_disagreement_follows_a_feature_that_marks_the_disputed_units():
+    ratings = table(np.array([[1.0, 1.0], [1.0, 4.0]] * 8))
+    assert disagreement_follows(ratings, [0.1, 0.9] * 8) == pytest.approx(1)
+    assert disagreement_follows(ratings, [0.9, 0.1] * 7 + [None, None]) == pytest.approx(-1)
+    assert disagreement_follows(ratings, [None] * 16) is None
