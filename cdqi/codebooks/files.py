@@ -22,7 +22,7 @@ def builtin_names() -> tuple[str, ...]:
 
 
 def load_codebook(name_or_path: str | Path) -> Codebook:
-    """A built-in codebook by its name, or the one in a YAML file."""
+    """A built-in codebook by its name, or the one in a YAML or REFI-QDA file."""
     given = str(name_or_path)
     is_builtin = given in builtin_names()
     path = _BUILTIN_FOLDER / f"{given}.yaml" if is_builtin else Path(name_or_path)
@@ -34,6 +34,10 @@ def load_codebook(name_or_path: str | Path) -> Codebook:
                 f"{given} is larger than the {MAX_BYTES:,} bytes that a codebook may take. "
                 "Check that it is the right file, or shorten it."
             )
+        if path.suffix.lower() == ".qdc":
+            from cdqi.codebooks.qdc_reading import parse_qdc
+
+            return parse_qdc(path.read_bytes(), path.stem, given)
         text = read_text(path)
     except OSError as error:
         raise InputError(

@@ -161,15 +161,15 @@ def _forms(label: str) -> Iterator[tuple[Words, bool]]:
     for phrase in (names, names[::-1], [*names[:1], *names[1:][-1:]]):
         if len(phrase) > 1 and len(words := sum(phrase, ())) <= _MOST_WORDS:
             yield words, True
-    for part in (*names, *((word,) for part in names for word in part if len(word) > 2)):
+    for part in (*names, *((word,) for name in names for word in name if len(word) > 2)):
         spelled = "".join(part)
         if len(spelled) > 1 and not spelled.isdecimal() and spelled not in _TITLES:
             yield part, False
 
 
 def _is_prose(words: Words, first: regex.Match[str]) -> bool:
-    if len(words) > 1:
-        return False
+    if len(words) > 1:  # "Member A" is a speaker, unlike "a member a year ago"
+        return first[0].islower() and all(len(word) == 1 or word in _TITLES for word in words)
     [word] = words
     if word.isdecimal() or (len(word) == 1 and word.isascii()):
         return True

@@ -9,13 +9,14 @@ from collections.abc import Iterable, Mapping, Sequence
 from contextlib import closing
 from itertools import islice
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TextIO
 from zipfile import ZipFile
 
 from cdqi.errors import InputError
 from cdqi.text import MAX_FILE_BYTES, read_bytes
 
 if TYPE_CHECKING:
+    from openpyxl.cell import Cell as SheetCell
     from openpyxl.worksheet.worksheet import Worksheet
 
 Cell = str | int | float | None
@@ -26,13 +27,19 @@ VISIBLE_LINES = 24  # Excel's tallest row, of 409 points, shows 27
 CELL_LINES = 170  # within Excel's 32,767 UTF-16 units a cell, at two a character
 _MAX_ROWS, _MAX_COLUMNS = 50_000, 1_000
 _NOT_IN_XML = re.compile(r"[\x00-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff]")
-_FORMULA_STARTS = ("=", "+", "-", "@", "\t")
+_FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
+CSV_ENCODING = "utf-8-sig"  # with the byte-order mark by which Excel knows UTF-8
+
+
+def spelled_out(text: str) -> str:
+    """With the characters that XML or UTF-8 cannot hold written as escapes."""
+    return _NOT_IN_XML.sub(lambda found: ascii(found[0])[1:-1], text)
 
 
 def cells_of(text: str, lines: int) -> list[str]:
     """Text over as many cells as it needs, with control characters spelled out."""
     wrapped = []
-    for paragraph in _NOT_IN_XML.sub(lambda found: ascii(found[0])[1:-1], text).split("\n"):
+    for paragraph in spelled_out(text).split("\n"):
         if paragraph:
             wrapped += textwrap.wrap(paragraph, LINE_CHARACTERS, drop_whitespace=False)
             wrapped[-1] += "\n"
@@ -40,12 +47,15 @@ def cells_of(text: str, lines: int) -> list[str]:
 
 
 def csv_bytes(rows: Iterable[Sequence[Cell]]) -> bytes:
-    """With the byte-order mark by which Excel knows UTF-8."""
     text = io.StringIO()
-    csv.writer(text).writerows(
+    write_csv(text, rows)
+    return text.getvalue().encode(CSV_ENCODING)
+
+
+def write_csv(file: TextIO, rows: Iterable[Sequence[Cell]]) -> None:
+    csv.writer(file).writerows(
         [f"'{cell}" if _looks_like_formula(cell) else cell for cell in row] for row in rows
     )
-    return text.getvalue().encode("utf-8-sig")
 
 
 def fill(sheet: "Worksheet", rows: Table) -> None:
@@ -57,8 +67,18 @@ def fill(sheet: "Worksheet", rows: Table) -> None:
             cell = sheet.cell(row, column, value)
             cell.alignment = wrapped
             if isinstance(value, str):
-                cell.data_type = "s"
-                cell.quotePrefix = _looks_like_formula(value)  # still text once it is edited
+                keep_as_text(cell)
+
+
+def keep_as_text(cell: "SheetCell") -> "SheetCell":
+    cell.data_type = "s"
+    cell.quotePrefix = _looks_like_formula(str(cell.value))  # still text once it is edited
+    return cell
+
+
+def is_plain_text(text: str) -> bool:
+    """False if a workbook would take it for a formula or for an error such as #N/A."""
+    return not text.startswith((*_FORMULA_STARTS, "#"))
 
 
 def _looks_like_formula(cell: Cell) -> bool:

@@ -1,0 +1,147 @@
+"""From the names of stored scorings to a saved comparison."""
+
+import shlex
+from collections.abc import Sequence
+
+from cdqi.errors import InputError
+from cdqi.models.embeddings import Embedder
+from cdqi.store.scorings import Scoring
+from cdqi.store.study import StudyStore
+from cdqi.tools.spearman import FEWEST_PAIRS
+from cdqi.wording import counted
+from cdqi.workflows.category_overlap import category_overlap
+from cdqi.workflows.codebook_history import Shelf
+from cdqi.workflows.comparison import KIND, CategoryOverlap, Comparison
+from cdqi.workflows.proxy_result import PROXY, Proxy
+from cdqi.workflows.side_by_side import Entry, side_by_side
+
+MOST_SCORINGS = 12
+
+
+def compare(study: StudyStore, names: Sequence[str], *, by_meaning: bool = False) -> Comparison:
+    """With no names, all of the study's scorings."""
+    entries = [Entry(s.name, s.method, study.scorings.table(s)) for s in _chosen(study, names)]
+    rated, drafting = [each.rated for each in entries], set(study.corpus.ids("drafting"))
+    common = set.intersection(*rated)
+    if not (shared := sorted(common - drafting)):
+        raise InputError(
+            f"{' and '.join(each.name for each in entries)} have no scored transcript in common "
+            "outside the drafting part. Run `cdqi score` with each codebook on the same corpus."
+        )
+    proxy = study.results.load(PROXY, Proxy)
+    means = {id_: m for id_, m in proxy.means.items() if m is not None} if proxy else {}
+    figures = side_by_side(entries, shared, means)
+    codebooks = {each.name: each.method.codebook for each in entries if len(entries) > 1}
+    overlap = category_overlap(codebooks, Embedder() if by_meaning else None)
+    notes = []
+    if drafted := len(common & drafting):
+        notes.append(f"Left out, as the drafting part: {counted(drafted, 'transcript')}.")
+    if partly := len(set.union(*rated) - common):
+        notes.append(f"Left out, as not scored by all: {counted(partly, 'transcript')}.")
+    notes += _method_notes(entries, shared, set(study.corpus.ids("tuning")), overlap)
+    notes += _proxy_notes(entries, proxy, len(figures.proxy_means), len(shared))
+    comparison = Comparison(
+        name=" vs ".join(each.name for each in entries),
+        transcripts=shared,
+        proxy_judge=proxy.judge if proxy and figures.proxy_means else None,
+        matched_by="meaning" if by_meaning else "words",
+        categories=overlap,
+        notes=notes,
+        **vars(figures),
+    )
+    study.results.save(KIND, comparison.name, comparison)
+    return comparison
+
+
+def find_scoring(study: StudyStore, name: str | None) -> Scoring:
+    """By its own name, or else the latest that used the codebook of this name."""
+    stored = study.scorings.names()
+    if name is None or name in stored:
+        return study.scorings.find(name)
+    try:
+        wording = Shelf(study.folder).find(name).codebook.wording
+    except InputError:
+        return study.scorings.find(name)  # raises, and lists what there is
+    for scoring in map(study.scorings.find, reversed(stored)):
+        if scoring.method.codebook.wording == wording:
+            return scoring
+    command = ["cdqi", "score", "--codebook", name]
+    if stored:  # the same panel and unit, so that only the codebook differs
+        like = study.scorings.find().method
+        command += ["--panel", ",".join(like.panel), "--segment-words", str(like.segment_words)]
+        command += ["--unit", like.unit] * (like.unit != "segment")
+    command += ["--study", str(study.folder)] * (str(study.folder) != "study")
+    raise InputError(
+        f"{name} is a codebook that has not been scored in this study. Run: {shlex.join(command)}"
+    )
+
+
+def _chosen(study: StudyStore, names: Sequence[str]) -> list[Scoring]:
+    wanted: Sequence[str | None] = names or sorted(study.scorings.names()) or [None]
+    if len(wanted) > MOST_SCORINGS:
+        raise InputError(
+            f"At most {MOST_SCORINGS} sets of scores can be compared at once. Name some of: "
+            f"{', '.join(study.scorings.names())}."
+        )
+    scorings = [find_scoring(study, name) for name in wanted]
+    found = [each.name for each in scorings]
+    if twice := [name for name in found if found.count(name) > 1]:
+        raise InputError(f"The scores {twice[0]} are named twice. Name each once.")
+    return scorings
+
+
+def _method_notes(
+    entries: Sequence[Entry], shared: list[str], tuning: set[str], overlap: list[CategoryOverlap]
+) -> list[str]:
+    notes = []
+    if len(entries) == 1:
+        notes.append("Score another codebook to see differences and shared categories.")
+    aspects = {
+        "panel": {frozenset(each.method.panel) for each in entries},
+        "unit": {(each.method.unit, each.method.segment_words) for each in entries},
+        "mode": {each.method.mode for each in entries},
+    }
+    if differing := [aspect for aspect, values in aspects.items() if len(values) > 1]:
+        notes.append(
+            f"These scores differ in {' and '.join(differing)}, so a difference need not be due "
+            "to the codebook."
+        )
+    for entry in entries:
+        codebook, table = entry.method.codebook, entry.within(shared).table
+        if tuning.intersection(shared) and any(c.alpha_after is not None for c in codebook.history):
+            notes.append(
+                f"{entry.name} was revised on tuning transcripts. If those were this study's, its "
+                "figures here are optimistic; report its sealed α."
+            )
+        if codebook.calibration:
+            notes.append(f"{entry.name} has calibrated levels from its in-process models.")
+        if failed := int(table.has_status("failed").sum()):
+            notes.append(f"{entry.name} lacks {counted(failed, 'failed judgment')}.")
+        if entry.method.repeats > 1:
+            notes.append(f"The agreement of {entry.name} is that of its first run.")
+    if len({each.method.codebook.language for each in entries}) > 1 and any(
+        each.status == "unknown" for each in overlap
+    ):
+        notes.append(
+            "Categories in different languages cannot be matched by their words. --by-meaning "
+            "matches them with an embedding model."
+        )
+    return notes
+
+
+def _proxy_notes(
+    entries: Sequence[Entry], proxy: Proxy | None, covered: int, shared: int
+) -> list[str]:
+    if proxy is None:
+        return ["There are no proxy scores, so validity is not compared. Run `cdqi proxy`."]
+    notes = [
+        f"The judge is on the panel of {each.name}, so that correlation is not independent."
+        for each in entries
+        if proxy.judge in each.method.panel
+    ]
+    if covered < max(shared, FEWEST_PAIRS):
+        notes.append(
+            f"The proxy covers {covered:,} of {counted(shared, 'transcript')}"
+            f"{f', and a correlation needs {FEWEST_PAIRS}' * (covered < FEWEST_PAIRS)}."
+        )
+    return notes
