@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from cdqi.api.base import AnyPath, Paths, as_paths
+from cdqi.api.base import AnyPath, Paths, Yes, as_paths
 from cdqi.api.papers import PaperMethods
 from cdqi.errors import InputError
 
@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from cdqi.transcripts.values import Transcript
     from cdqi.workflows.adding import Added
     from cdqi.workflows.parsing import Refusal
+    from cdqi.workflows.profiling import Profiled
     from cdqi.workflows.survey_result import CorpusResult
 
 Where = str | Sequence[str] | Mapping[str, object]
@@ -87,6 +88,25 @@ class CorpusMethods(PaperMethods):
 
         with StudyStore(self.folder) as study, study.long_run():
             return remove_transcripts(study, [ids] if isinstance(ids, str) else ids)
+
+    def profile(
+        self,
+        paths: Paths,
+        *,
+        writer: str | None = None,
+        anyway: bool = False,
+        yes: Yes = False,
+        budget: float | None = None,
+        progress: Progress | None = None,
+    ) -> Profiled:
+        """Write and save a profile for each unknown layout among these files."""
+        from cdqi.agents.progress import Progress
+        from cdqi.workflows.profiling import profile_files
+
+        terms, options = self._terms(yes, budget), {"writer": writer}
+        return profile_files(
+            self.folder, as_paths(paths), options, terms, progress or Progress(), anyway=anyway
+        )
 
     def corpus(
         self,

@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from cdqi import api
-from cdqi.cli import papers, survey
+from cdqi.cli import papers, profile, survey
 from cdqi.cli.options import option
 from cdqi.cli.output import AsJson, StudyFolder, print_json, reporting_errors, say
 from cdqi.cli.reading_views import show_added, show_transcript, show_unread
@@ -16,6 +16,7 @@ from cdqi.wording import counted
 
 app = typer.Typer()
 app.add_typer(survey.app)
+app.add_typer(profile.app)
 app.add_typer(papers.app, name="papers")
 
 Papers = Annotated[

@@ -1,11 +1,11 @@
 """People's names as transcripts and tables write them, and whether two can be one person's."""
 
 import re
-import tomllib
 import unicodedata
 from dataclasses import dataclass
 from functools import cache, lru_cache
-from importlib.resources import files
+
+from cdqi.tools.titles import TITLES
 
 _ACCENTS = re.compile("[\u0300-\u036f\u0591-\u05bd\u05bf\u05c1\u05c2\u05c7\u064b-\u0652]")
 _STROKES = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe"})
@@ -84,5 +84,4 @@ def _size(parts: list[list[str]]) -> int:
 
 @cache
 def _title_kinds() -> dict[str, str]:
-    lists = tomllib.loads((files("cdqi.tools") / "titles.toml").read_text(encoding="utf-8"))
-    return {word: kind for kind, titles in lists.items() for word in name_words(titles)}
+    return {word: kind for kind, titles in TITLES.items() for word in name_words(titles)}

@@ -107,6 +107,8 @@ def add_files(
     tables = {table.resolve() for table in (*options.speakers, *options.metadata)}
     adder = _Adder(study.corpus, enricher, replacing=options.replace)
     second = for_unknown if on_unknown else None
+    # Of a sitting named in two forms the first is kept, and markup says more than text.
+    paths = sorted(paths, key=lambda path: path.suffix.lower() != ".xml")
     for file, found in read_each(paths, reader(), added.refused, added.skipped, mapper, second):
         try:
             added.transcripts.extend(adder.add(file, found))

@@ -8,6 +8,7 @@ from typing import Any, Literal, TypeVar
 
 from cdqi.errors import InputError
 from cdqi.transcripts.options import ReadOptions
+from cdqi.transcripts.profiles import load_profile
 from cdqi.transcripts.reading import find_files, read_transcripts
 from cdqi.transcripts.refusals import Companion, UnknownLayout
 from cdqi.transcripts.values import Transcript
@@ -36,6 +37,8 @@ def transcript_reader(
 ) -> Reader[list[Transcript]]:
     """It tries the given profiles, then those saved in the study, then the built-in ones."""
     saved = sorted(profiles_folder(study_folder).glob("*.toml")) if study_folder else []
+    for profile in (*profiles, *saved):
+        load_profile(profile)  # a broken one is refused once, and not for every file
     return partial(read_transcripts, options=ReadOptions(dict(columns or {}), (*profiles, *saved)))
 
 
@@ -59,8 +62,7 @@ def read_each(
     Files in an unknown layout have a second reading, by the reader that `for_unknown` makes.
     A bad file named outright, or a folder with nothing usable, raises once the rest are done.
     """
-    # Of a sitting published in two forms the first is kept, and markup says more than text.
-    files = sorted(find_files(paths), key=lambda file: file.suffix.lower() != ".xml")
+    files = find_files(paths)
     if paths and not files:
         raise InputError(f"There are no files in {', '.join(map(str, paths))}. Check the path.")
     unread: dict[Path, Refusal] = {}

@@ -1,18 +1,26 @@
 """Reading a user's table of speakers or of discussions, with whatever columns it has."""
 
-import csv
 import re
 from collections.abc import Callable, Mapping
 from datetime import date
 from pathlib import Path
 
 from cdqi.errors import InputError
+from cdqi.spreadsheets import ZIP_SIGNATURE, read_sheets
 from cdqi.store.lookup_tables import TableKind
-from cdqi.text import Columns, find_header, heading_key, parse_table, read_bytes, read_text
+from cdqi.text import (
+    Columns,
+    Grid,
+    decode,
+    delimited_grid,
+    heading_key,
+    read_bytes,
+    sheet_grids,
+    with_own_names,
+)
 from cdqi.tools.participation import FIGURES, is_chair
 from cdqi.transcripts.dates import iso_date
 from cdqi.transcripts.documents import tidy
-from cdqi.workflows.coding_files import workbook_as_csv
 
 _TRANSCRIPT = ("transcript id", "discussion", "discussion id", "file", "file name", "source")
 _KEYS: dict[TableKind, Columns] = {
@@ -42,12 +50,10 @@ _OPEN_ENDED = {"present", "current", "now"}
 
 def read_lookup_table(path: Path, kind: TableKind) -> list[dict[str, str]]:
     """Rows without their empty cells, and with dates, roles and majority status in one form."""
-    is_workbook = read_bytes(path).startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0"))
-    text = workbook_as_csv(path, kind) if is_workbook else read_text(path)
-    [key] = _KEYS[kind]
-    optional = {**_KNOWN[kind], **_other_columns(text, path.name, kind)}
+    grid, [key] = _grid(path, kind), _KEYS[kind]
+    columns = {**_KEYS[kind], **_KNOWN[kind], **_other_columns(grid, kind)}
     rows = []
-    for row in parse_table(text, path.name, _KEYS[kind], optional):
+    for row in grid.rows(grid.positions(with_own_names(columns))):
         cells = {column: tidy(cell) for column, cell in row.cells.items()}
         cells = {c: cell for c, cell in cells.items() if not _is_missing(c, cell)}
         try:
@@ -64,18 +70,23 @@ def read_lookup_table(path: Path, kind: TableKind) -> list[dict[str, str]]:
     return list(filter(None, rows))
 
 
-def _other_columns(text: str, name: str, kind: TableKind) -> Columns:
-    if not (header := find_header(text, _KEYS[kind])):
-        return {}
-    line = text.split("\n", header.line)[header.line - 1]
-    headings = next(csv.reader([line], delimiter=header.delimiter, skipinitialspace=True))
-    columns = {re.sub(r"[\W_]+", "_", each.casefold()).strip("_"): () for each in headings}
-    # An unnamed first column is the row number that R and pandas write.
-    columns = {column: () for column in columns if column and not column.startswith("unnamed_")}
-    if kind == "metadata" and (taken := columns.keys() & {"language", *FIGURES}):
-        raise InputError(f"cdqi works out '{min(taken)}' itself. Rename that column in {name}.")
-    known = set(map(heading_key, (*_KEYS[kind], *_KNOWN[kind])))
-    return {column: () for column in columns if heading_key(column) not in known}
+def _grid(path: Path, kind: TableKind) -> Grid:
+    data = read_bytes(path)
+    if not data.startswith(ZIP_SIGNATURE):
+        return delimited_grid(decode(data, path.name), path.name, _KEYS[kind])
+    grid, *others = sheet_grids(read_sheets(data, path.name), path.name, _KEYS[kind]).values()
+    if others:
+        raise InputError(f"{path.name} has such a table on several sheets. Put them on one.")
+    return grid
+
+
+def _other_columns(grid: Grid, kind: TableKind) -> Columns:
+    names = [re.sub(r"[\W_]+", "_", heading.casefold()).strip("_") for heading in grid.headings]
+    if kind == "metadata" and (taken := {"language", *FIGURES}.intersection(names)):
+        raise InputError(f"cdqi works out '{min(taken)}' itself. Rename it in {grid.name}.")
+    # A column without a heading is the row number that R and pandas write.
+    ignored = {"", "unnamed0", *map(heading_key, (*_KEYS[kind], *_KNOWN[kind]))}
+    return {name: () for name in names if heading_key(name) not in ignored}
 
 
 def _is_missing(column: str, cell: str) -> bool:

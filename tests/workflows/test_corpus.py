@@ -79,7 +79,8 @@ def test_a_study_from_before_the_statistics_were_kept_gets_them(study):
 
 
 def test_a_speakers_table_applies_now_and_later_and_a_corrected_one_undoes_it(study, tmp_path):
-    text = "Members\n\nName;Party;Majority;Home Town;Role\nMEMBER A;Red;yes;Ayr;Chairman\nMember B;Blue;no;;"
+    text = "Members\n\nName;Party;Majority;Home Town;Role\n"
+    text += "MEMBER A;Red;yes;Ayr;Chairman\nMember B;Blue;no;;"
     report = study.add(speakers=table(tmp_path, text)).speakers
     assert (report.turns, report.matched_turns) == (144, 96)
     assert [(each.speaker, each.outcome) for each in report.unmatched] == [("Member C", "absent")]
