@@ -47,7 +47,8 @@ class _Fit:
     people_only: Floats
     model: float | None
     model_weight: float
-    degrees: float
+    corrected_degrees: float
+    people_degrees: float
     codes: int
     scale: Interval
 
@@ -103,24 +104,34 @@ def _fit(data: Labelled, discussion: np.ndarray) -> _Fit:
     spread = mean(model**2, coded) - coded_mean**2
     shared = mean(model * people, coded) - coded_mean * people_mean
     weight = np.clip(np.divide(shared, spread, np.zeros_like(shared), where=spread > 1e-12), 0, 1)
+    residual = people_mean - weight * mean(model, asked)
+    corrected = residual + weight * mean(model, share)
+    degrees = kish_degrees(np.bincount(cluster, coded))
     return _Fit(
-        corrected=people_mean + weight * (mean(model, share) - mean(model, asked)),
+        corrected=corrected,
         people_only=people_mean,
         model=model_mean,
         model_weight=float(weight[0]),
-        degrees=kish_degrees(np.bincount(cluster, coded)),
+        corrected_degrees=_pooled_degrees(corrected, residual, degrees),
+        people_degrees=degrees,
         codes=int(np.count_nonzero(coded)),
         scale=data.scale,
     )
 
 
+def _pooled_degrees(corrected: Floats, residual: Floats, coded_degrees: float) -> float:
+    """Satterthwaite's: part of the variance is known from the coded clusters, the rest from all."""
+    share = min(float(residual[1:].var() / max(corrected[1:].var(), 1e-24)), 1)
+    most = len(corrected) - 2
+    return min(1 / (share**2 / coded_degrees + (1 - share) ** 2 / most), most)
+
+
 def _describe(fits: Sequence[_Fit]) -> CorrectedMean:
     low, high = (fmean(each.scale[end] for each in fits) for end in (0, 1))
-    t = t_quantile(0.975, min(each.degrees for each in fits))
 
-    def estimate(replicates: list[Floats]) -> tuple[float, Interval | None]:
+    def estimate(replicates: list[Floats], degrees: float) -> tuple[float, Interval | None]:
         value, *others = np.mean(replicates, axis=0)
-        reach = t * standard_error(np.array(others))
+        reach = t_quantile(0.975, degrees) * standard_error(np.array(others))
         centre, lower, upper = np.clip([value, value - reach, value + reach], low, high).tolist()
         # Codes that are all alike do not show that there is no uncertainty.
         return centre, (lower, upper) if reach > 1e-9 else None
@@ -128,8 +139,8 @@ def _describe(fits: Sequence[_Fit]) -> CorrectedMean:
     models = [each.model for each in fits if each.model is not None]
     return CorrectedMean(
         fmean(models) if len(models) == len(fits) else None,
-        *estimate([each.corrected for each in fits]),
-        *estimate([each.people_only for each in fits]),
+        *estimate([f.corrected for f in fits], min(f.corrected_degrees for f in fits)),
+        *estimate([f.people_only for f in fits], min(f.people_degrees for f in fits)),
         model_weight=fmean(each.model_weight for each in fits),
         codes=min(each.codes for each in fits),
     )

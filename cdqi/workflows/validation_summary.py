@@ -1,0 +1,127 @@
+"""A validation in plain sentences."""
+
+from collections.abc import Iterator
+
+from cdqi.tools.corrected_means import CorrectedMean
+from cdqi.tools.spearman import Correlation, Difference
+from cdqi.wording import counted, figure, span
+from cdqi.workflows.validation_result import (
+    ENSEMBLE,
+    CategoryValidity,
+    Check,
+    GroupDifference,
+    HumanValidity,
+    ProxyValidity,
+    Validation,
+)
+
+_STABLE_ALPHA = 0.8  # Krippendorff's standard for relying on data
+_AGAINST_WORDS = {
+    1: "That beats word count",
+    0: "That is not clearly different from word count",
+    -1: "That is worse than word count",
+}
+_SURVIVAL = {
+    "holds": "Every model finds this on its own.",
+    "weakens": "No model points the other way, but not every one finds it on its own.",
+    "reverses": "At least one model points the other way, so it depends on the choice of model.",
+    "no clear difference": "That is no clear difference.",
+}
+
+
+def summarise(result: Validation) -> list[str]:
+    lines = [*_human(result.human)] if result.human else []
+    lines += [_proxy(result.proxy)] if result.proxy else []
+    if not lines:
+        lines.append(
+            "These scores have not been held against people or a judge. Give --human FILE or "
+            "--judge MODEL, or code a sample with `cdqi code`."
+        )
+    return [*lines, *map(_check, result.checks), *map(_group, result.groups)]
+
+
+def _rho(found: Correlation) -> str:
+    if found.rho is None:
+        return f"ρ is undefined, because {found.undefined_reason}"
+    return f"ρ is {figure(found.rho)} (95% interval {span(found.interval)})"
+
+
+def _gap(found: Difference) -> str:
+    return figure(found.value) + (f", 95% interval {span(found.interval)}" * bool(found.interval))
+
+
+def _proxy(proxy: ProxyValidity) -> str:
+    found = proxy.ensemble
+    p = "" if found.p is None else ", p < 0.001" if found.p < 0.001 else f", p = {found.p:.3f}"
+    words = f" For words a turn alone it is {figure(proxy.words.rho)}." * (
+        proxy.words.rho is not None
+    )
+    return (
+        f"Against the proxy by {proxy.judge}, over {counted(found.n, 'discussion')}, "
+        f"{_rho(found)}{p}.{words}"
+    )
+
+
+def _human(human: HumanValidity) -> Iterator[str]:
+    tuning = ", including the tuning part that the critic could use" * human.includes_tuning
+    yield (
+        f"Against {counted(len(human.coders), 'coder')} on {counted(human.units, 'unit')} "
+        f"({human.source}{tuning}):"
+    )
+    for each in human.categories.values():
+        yield " ".join(_category(each))
+    if human.index and len(human.categories) > 1:
+        yield _corrected("C-DQI", human.index)
+
+
+def _category(found: CategoryValidity) -> Iterator[str]:
+    alpha, rho = f"α is {figure(found.ensemble.alpha)}", found.ensemble.correlation
+    among = f" (people with each other: {figure(found.people.alpha)})" if found.people else ""
+    yield f"{found.name}: {alpha}{among}" + (f" and {_rho(rho)}." if found.mean else ".")
+    if (words := found.words.correlation.rho) is not None and found.over_words.value is not None:
+        yield (
+            f"{_AGAINST_WORDS[found.over_words.sign]} (ρ {figure(abs(words))} in its better "
+            f"direction; difference {_gap(found.over_words)})."
+        )
+    if found.alt_test.passed is not None:
+        outcome = "passes" if found.alt_test.passed else "does not pass"
+        yield f"The ensemble {outcome} the alternative-annotator test."
+    if found.mean:
+        yield _corrected("mean", found.mean)
+
+
+def _corrected(what: str, mean: CorrectedMean) -> str:
+    if mean.corrected is None:
+        return f"There is no corrected {what}, because {mean.undefined_reason}."
+    interval = f"95% interval {span(mean.interval)}" if mean.interval else "every code is the same"
+    return (
+        f"The models' {what} of {figure(mean.model)} is corrected to {figure(mean.corrected)} "
+        f"({interval})."
+    )
+
+
+def _check(check: Check) -> str:
+    if not check.raters:
+        return f"{check.title}: not checked. {check.reason}"
+    found = check.raters[ENSEMBLE]
+    if found.unchanged is None:
+        return f"{check.title}: no rater answered both times."
+    line = (
+        f"{check.title}: {found.unchanged:.0%} of the ensemble's levels on "
+        f"{counted(check.units, 'unit')} are unchanged, and α is {figure(found.alpha)}."
+    )
+    shaky = [
+        k
+        for k, each in check.raters.items()
+        if (each.alpha is not None and each.alpha < _STABLE_ALPHA)
+    ]
+    line += f" Below {_STABLE_ALPHA}: {', '.join(shaky)}." * bool(shaky)
+    line += f" The mean level shifts ({_gap(found.shift)})." * bool(found.shift.sign)
+    return line + f" Some raters are left out: {check.reason}" * bool(check.reason)
+
+
+def _group(found: GroupDifference) -> str:
+    start = f"By {found.field}, {found.higher} less {found.lower} is {_gap(found.ensemble)}."
+    if found.ensemble.interval is None:
+        return f"{start} It has no interval, which takes discussions that vary in each group."
+    return f"{start} {_SURVIVAL[found.verdict]}"
