@@ -7,15 +7,15 @@ from typing import Any
 from cdqi.transcripts.values import Turn
 
 SAMPLE_TURNS = 40
-SAMPLE_CHARACTERS = 300
+SAMPLE_CHARACTERS = 3000
 MIN_LETTERS = 12
 MIN_PROBABILITY = 0.5
 
 
 def detect_language(turns: Sequence[Turn]) -> str:
     """The ISO 639-1 code of the language in turns from across the transcript, or "und"."""
-    step = max(1, len(turns) // SAMPLE_TURNS)
-    sample = " ".join(turn.text[:SAMPLE_CHARACTERS] for turn in turns[::step])
+    chosen = turns[:: max(1, len(turns) // SAMPLE_TURNS)]
+    sample = " ".join(turn.text[: SAMPLE_CHARACTERS // len(chosen)] for turn in chosen)
     if sum(map(str.isalpha, sample)) < MIN_LETTERS:
         return "und"
     language, probability = _identifier().classify(sample.lower())

@@ -34,6 +34,20 @@ _Paths = Annotated[
 ]
 
 
+class PrintedText(BaseModel):
+    """Where an element holds whole printed pages, the patterns that find the speech in them."""
+
+    model_config = ConfigDict(extra="forbid", frozen=True)
+
+    element: _Paths
+    start: _Patterns
+    end: _Pattern
+    furniture: _Patterns = ()
+    broken_word: _Pattern = ""
+    label: _Pattern
+    remark: _Pattern
+
+
 class XmlProfile(BaseModel):
     """How one parliament marks up its transcripts. A path is an element's name or XPath 1.0,
     written without namespace prefixes. Give `turn`, `label` or both."""
@@ -95,6 +109,8 @@ class XmlProfile(BaseModel):
     person_party: Advanced[_Paths] = ()
     heckles: Advanced[_Paths] = ()
     heckle: Advanced[_Pattern] = ""
+    parties: Advanced[dict[str, _Pattern]] = {}
+    printed: Advanced[PrintedText | None] = None
     details: Advanced[dict[str, _Paths]] = {}
     metadata: Advanced[dict[str, _Paths]] = {}
     warnings: Advanced[dict[str, _Paths]] = {}

@@ -1,15 +1,18 @@
 import io
 import zipfile
+from contextlib import suppress
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from cdqi import spreadsheets
 from cdqi.errors import InputError
-from cdqi.transcripts import word
 from cdqi.transcripts.documents import Document
-from cdqi.transcripts.readers.text_formats import READERS
+from cdqi.transcripts.options import ReadOptions
+from cdqi.transcripts.readers.text_formats import readers
 from cdqi.transcripts.reading import find_files, read_transcripts
+from cdqi.transcripts.refusals import Companion
 
 TALK = "Ana: We should vote today.\nBen: I would rather wait.\n"
 
@@ -28,16 +31,12 @@ def zipped(member):
         (" \n\n", "is empty"),
         (bytes(range(256)) * 4, "not a text file"),
         (b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1", "convert-to docx"),
-        (b"%PDF-1.7", "is a PDF"),
-        (b"PK\x03\x04broken", "damaged Word file"),
-        (zipped("word/document.xml"), "damaged Word file"),
-        (zipped("xl/workbook.xml"), "Save a spreadsheet as CSV"),
-        ("<?xml version='1.0'?>\n<TEI>\n" + TALK, "an XML file"),
-        ("<html><p>\n" + TALK, "a web page"),
-        ("WEBVTT\n\n" + TALK, "WebVTT"),
-        ("1\n00:00:01,000 --> 00:00:02,000\n" + TALK, "caption file"),
-        ('{"body": "a"}\n{"body": "b"}', "JSON Lines"),
-        ('[{"kind": "Listing"}]', "without one 'text' key"),
+        (b"%PDF-1.7", "PDF"),
+        (b"PK\x03\x04broken", "damaged"),
+        (zipped("word/document.xml"), "damaged"),
+        (zipped("notes.txt"), "unpack an archive"),
+        ("<?xml version='1.0'?>\n<TEI>\n" + TALK, "not well-formed XML"),
+        ("{\\rtf1 " + TALK, "an RTF file"),
         ('{"text": "a",}', "not valid JSON"),
         ("An essay.\nIt has no speakers: none at all.", "No speakers"),
         ("people:\n  - name: a\n    job: b\n  - name: c\n    job: d", "No speakers"),
@@ -51,7 +50,7 @@ def test_refusals_name_the_file_and_the_cause(read, content, message):
 
 
 def test_the_unzipped_size_is_limited(read, monkeypatch):
-    monkeypatch.setattr(word, "MAX_UNZIPPED_BYTES", 1000)
+    monkeypatch.setattr(spreadsheets, "MAX_UNZIPPED_BYTES", 1000)
     with pytest.raises(InputError, match="unzips to more than"):
         read(zipped("word/document.xml"))
 
@@ -85,9 +84,10 @@ FRAGMENTS = [
 
 @given(st.lists(st.sampled_from(FRAGMENTS), max_size=40).map("".join))
 def test_readers_give_sound_turns_or_an_input_error(text):
-    for reader in READERS:
+    document = Document("a.txt", text)
+    for reader in readers(document, ReadOptions()):
         try:
-            drafts = reader.read(Document("a.txt", text))
+            drafts = reader.read(document) if reader.recognises(document) else []
         except InputError:
             continue
         for draft in drafts:
@@ -104,14 +104,11 @@ def test_folders_are_searched_in_order_without_hidden_or_lock_files(tmp_path):
         find_files([tmp_path / "missing"])
 
 
-def test_real_files_in_other_formats_are_refused(shared_data):
-    folders = [
-        folder
-        for folder in (shared_data / "transcripts").iterdir()
-        if not folder.name.startswith(("knesset", "us_hearings_g", "us_hearings_w", "debates"))
-    ]
-    files = find_files(folders)
-    assert len(files) > 50
-    for path in files:
-        with pytest.raises(InputError):
-            read_transcripts(path)
+def test_a_real_file_of_each_kind_is_read_or_is_a_companion(shared_data):
+    files = sorted(find_files([shared_data / "transcripts"]), key=lambda x: -x.stat().st_size)
+    smallest = {(path.parent, path.suffix): path for path in files if path.suffix != ".pdf"}
+    formats = set()
+    for path in smallest.values():
+        with suppress(Companion):
+            formats.update(transcript.format for transcript in read_transcripts(path))
+    assert formats >= {"tei", "bundestag", "knesset", "govinfo", "reddit", "captions", "table"}

@@ -54,5 +54,5 @@ def other_forms(files: Sequence[Path]) -> set[Path]:
 
 
 def _is_sitting(file: Path, name: str) -> bool:
-    """A file that bears its own id as its name, so that namesakes elsewhere are the same sitting."""
+    """A file named after its own id, so that namesakes elsewhere are the same sitting."""
     return root_name(file) == "TEI" and f'xml:id="{name}' in opening(file)

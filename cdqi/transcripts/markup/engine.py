@@ -1,4 +1,4 @@
-"""Reading XML by a profile: one pass in document order gives each word to a turn or leaves it out."""
+"""Reading XML by a profile: one pass gives each word to a turn or counts it as left out."""
 
 from __future__ import annotations
 
@@ -13,6 +13,7 @@ from cdqi.transcripts.draft import Draft, Speaker
 from cdqi.transcripts.markup import tei
 from cdqi.transcripts.markup.parsing import XML_ID, Element, text_of
 from cdqi.transcripts.markup.paths import anywhere, pattern, select, value
+from cdqi.transcripts.markup.printed import mark_up
 from cdqi.transcripts.markup.speakers import UNNAMED, Mention, Mentions, identify
 
 if TYPE_CHECKING:
@@ -22,6 +23,9 @@ if TYPE_CHECKING:
 def read_drafts(root: Element, profile: XmlProfile, path: Path) -> list[Draft]:
     """Each discussion in the file that has speech."""
     warnings = tei.prepare(root, path) if root.tag in tei.ROOTS else []
+    if profile.printed:
+        for pages in list(select(root, profile.printed.element)):
+            mark_up(pages, profile.printed)
     parts = list(select(root, profile.discussion)) or [root]
     drafts = []
     for number, part in enumerate(parts, 1):
@@ -73,9 +77,8 @@ class _Walk:
         for element in root.iter():
             if element in self._turns or element in labels:
                 found[element] = mentions.at(element, is_label=element in labels)
-            for match in self._heckles.get(element, ()):
-                found[match] = mentions.split(match["label"])
-                found[match].role = "interjection"
+            elif element in self._heckles:
+                found |= {x: mentions.heckler(x["label"]) for x in self._heckles[element]}
         self._speakers = dict(zip(found, identify(list(found.values())), strict=True))
         self._ignored = mentions.used.union(select(root, profile.ignore))
 
@@ -111,21 +114,23 @@ class _Walk:
             self._end_line()
 
     def _enter(self, element: Element, *, inline: bool) -> None:
-        if text := element.text:
-            self._line.append(text)
+        self._take(element.text)
         if len(element):
             inline = inline or element.tag in self._paragraphs or _has_own_text(element)
             for child in element:
                 self.visit(child, inline=inline)
-                if tail := child.tail:
-                    self._line.append(tail)
+                self._take(child.tail)
+
+    def _take(self, text: str | None) -> None:
+        if text and (self._line or not text.isspace()):
+            self._line.append(text)
 
     def _heckle(self, element: Element) -> None:
         interrupted, text, position = self._speaker, text_of(element), 0
         for match in self._heckles[element]:
             self._draft.skip(text[position : match.start()])
             self._give_floor(self._speakers[match])
-            self._line.append(match["text"] or "")
+            self._take(match["text"])
             position = match.end()
         self._draft.skip(text[position:].strip(")"))
         if position:
@@ -133,7 +138,7 @@ class _Walk:
 
     def _leave_gap(self, element: Element) -> None:
         if not element.tail or element.tail[0].isalnum():
-            self._line.append(" ")
+            self._take(" ")
 
     def _drop_numbering(self) -> None:
         """The "12." before a label is not the last word of the speaker before."""
@@ -147,10 +152,10 @@ class _Walk:
         self._speaker, self._is_new_turn = speaker, is_new_turn
 
     def _end_line(self) -> None:
+        if not self._line:
+            return
         text = "".join(self._line)
         self._line.clear()
-        if not text or text.isspace():
-            return
         if self._speaker is None:
             self._draft.skip(text)
         elif text := self._spoken(tidy(text)):
@@ -164,8 +169,8 @@ class _Walk:
         if self._is_new_turn and (lead_in := self._lead_in.match(text)):
             text = text[lead_in.end() :]
         for rule in self._removals:
-            if notes := [match[0] for match in rule.finditer(text)]:
-                self._draft.skip(" ".join(notes))
+            if rule.search(text):
+                self._draft.skip(" ".join(match[0] for match in rule.finditer(text)))
                 text = " ".join(rule.sub(" ", text).split())
         return text
 

@@ -4,6 +4,7 @@ import codecs
 import os
 import re
 from collections.abc import Container
+from html.entities import name2codepoint
 from pathlib import Path
 from typing import TypeAlias
 
@@ -20,7 +21,7 @@ MAX_NESTING = 256  # libxml2's own limit, as are those on entities and on one ru
 _OPENING_BYTES = 16_384
 _PROLOG = r"(?:\s|<\?.*?\?>|<!--.*?-->)*+"
 _FIRST_TAG = re.compile(rf"{_PROLOG}<(!DOCTYPE\s+)?((?:[\w.-]+:)?([\w.-]+))([^>]*)", re.S | re.I)
-_HTML = {"html", "head", "body", "div", "p", "pre", "table", "article", "section", "main"}
+_HTML = {"head", "body", "div", "p", "pre", "table", "article", "section", "main"}
 
 
 def opening(path: Path, offset: int = 0) -> str:
@@ -40,13 +41,27 @@ def opening(path: Path, offset: int = 0) -> str:
 def root_name(path: Path, known: Container[str] = ()) -> str | None:
     """The outermost element of an XML file. None for a web page, or text that opens with '<'."""
     text = opening(path)
+    is_declared = text.lstrip().startswith("<?xml")
     if not (match := _FIRST_TAG.match(text)):
-        return None
+        return "unknown" if is_declared else None
     doctype, tag, name, attributes = match.groups()
-    if name.lower() in _HTML and name not in known:
+    if name.lower() == "html" or (name.lower() in _HTML and not is_declared):
         return None
-    is_declared = doctype or text.lstrip().startswith("<?xml") or "xmlns" in attributes
-    return name if is_declared or name in known or f"</{tag}>" in opening(path, -200) else None
+    if is_declared or doctype or "xmlns" in attributes or name in known:
+        return name
+    return name if opening(path, -200).rstrip().endswith(f"</{tag}>") else None
+
+
+class _StandardEntities(etree.Resolver):
+    """Answers every request for an outside DTD with HTML's entities, which is what most define.
+
+    libxml2 asks for the DTD whenever ids are not collected, whatever `load_dtd` says.
+    """
+
+    _DTD = "".join(f'<!ENTITY {x} "&#{code};">' for x, code in name2codepoint.items() if code > 127)
+
+    def resolve(self, _url: str, _public_id: str, context: object) -> object:  # type: ignore[override]
+        return self.resolve_string(self._DTD, context)  # type: ignore[call-arg]
 
 
 def parse(path: Path) -> Element:
@@ -60,6 +75,7 @@ def parse(path: Path) -> Element:
         remove_comments=True,
         remove_pis=True,
     )
+    parser.resolvers.add(_StandardEntities())
     try:
         root = etree.fromstring(read_bytes(path).lstrip(), parser)
     except etree.XMLSyntaxError as error:

@@ -1,8 +1,9 @@
 """The paths in a profile: XPath 1.0, with `matches(text, pattern)` added."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import lru_cache
+from operator import methodcaller
 
 from lxml import etree
 
@@ -42,7 +43,8 @@ def values(element: Element, paths: Iterable[str], used: set[Element] | None = N
     """The text that each path finds from the element. Elements that gave it join `used`."""
     texts = []
     for path in paths:
-        found = _compiled(path)(element)
+        if not (found := _finder(path)(element)):
+            continue
         if used is not None and isinstance(found, list):
             used.update(each for each in found[:1] if isinstance(each, Element))
         if text := _as_text(found):
@@ -64,6 +66,13 @@ def _as_text(found: object) -> str:
 
 def _matches(_context: object, text: object, rule: str) -> bool:
     return pattern(rule).search(_as_text(text)) is not None
+
+
+@lru_cache(maxsize=1024)
+def _finder(path: str) -> Callable[[Element], object]:
+    """Most paths name one attribute, which is many times quicker to get without XPath."""
+    is_attribute = path.startswith("@") and _NAME.fullmatch(path, 1)
+    return methodcaller("get", path[1:]) if is_attribute else _compiled(path)
 
 
 @lru_cache(maxsize=1024)

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import cache
 from typing import TYPE_CHECKING
 
 from cdqi.transcripts.draft import Speaker
@@ -30,49 +31,63 @@ class Mention:
     details: dict[str, str] = field(default_factory=dict)
 
 
+_NOBODY = Mention()
+
+
 class Mentions:
     def __init__(self, root: Element, profile: XmlProfile) -> None:
         self._profile = profile
+        # The same few labels recur all through a file.
+        self._split, self._party = cache(self._split_label), cache(self._find_party)
+        self._role = cache(self._find_role)
         self.used: set[Element] = set()  # elements that name a speaker, and so are not speech
         self._people: dict[str, Mention] = {}
         for record in select(root, profile.people):
             if id_ := value(record, profile.person_id):
                 person = self._people.setdefault(id_, Mention())
-                person.name = person.name or self.split(value(record, profile.person_name)).name
-                person.party = person.party or value(record, profile.person_party)
+                name, _, party = self._split(value(record, profile.person_name))
+                person.name = person.name or name
+                person.party = person.party or value(record, profile.person_party) or party
 
     def at(self, element: Element, *, is_label: bool) -> Mention:
-        profile = self._profile
-        label = value(element, profile.speaker, self.used) or (text_of(element) if is_label else "")
-        mention = self.split(label := label.strip(" :"))
-        mention.id = value(element, profile.speaker_id, self.used).removeprefix("#")
-        mention.party = value(element, profile.party, self.used) or mention.party
-        mention.role = self._role([*values(element, profile.role, self.used), label])
-        found = {key: value(element, paths, self.used) for key, paths in profile.details.items()}
-        mention.details = {key: text for key, text in found.items() if text}
-        if person := self._people.get(mention.id):
-            mention.name = person.name or mention.name
-            mention.party = mention.party or person.party
-        return mention
+        profile, used = self._profile, self.used
+        label = value(element, profile.speaker, used) or (text_of(element) if is_label else "")
+        name, office, party = self._split(label := label.strip(" :"))
+        id_ = value(element, profile.speaker_id, used).removeprefix("#")
+        person = self._people.get(id_, _NOBODY)
+        details = {key: value(element, paths, used) for key, paths in profile.details.items()}
+        return Mention(
+            person.name or name,
+            office,
+            self._party(value(element, profile.party, used) or party or person.party),
+            self._role(*values(element, profile.role, used), label),
+            id_,
+            {key: text for key, text in details.items() if text},
+        )
 
-    def split(self, label: str) -> Mention:
-        mention = Mention(label)
-        for rule in self._profile.name_patterns if len(label) <= LONGEST_LABEL else ():
-            if match := pattern(rule).fullmatch(label):
-                parts = {key: text.strip() for key, text in match.groupdict("").items()}
-                name = f"{parts.get('name', '')} {parts.get('surname', '')}".strip()
-                office = parts.get("office", "")
-                mention = Mention(name or ("" if office else label), office, parts.get("party", ""))
-                break
-        if title := pattern(self._profile.honorific).match(mention.name):
-            mention.name = mention.name[title.end() :]
-        return mention
+    def heckler(self, label: str) -> Mention:
+        name, office, party = self._split(label)
+        return Mention(name, office, self._party(party), "interjection")
 
-    def _role(self, texts: Iterable[str]) -> str:
-        texts = [text[:LONGEST_LABEL] for text in texts]
+    def _split_label(self, label: str) -> tuple[str, str, str]:
+        """The name, office and party in it."""
+        rules = self._profile.name_patterns if len(label) <= LONGEST_LABEL else ()
+        match = next(filter(None, (pattern(rule).fullmatch(label) for rule in rules)), None)
+        parts = {key: text.strip() for key, text in match.groupdict("").items()} if match else {}
+        office, place = parts.get("office", ""), parts.get("place")
+        name = f"{parts.get('name', '')} {parts.get('surname', '')}".strip()
+        name = f"{name} ({place})" if place else name or ("" if office else label)
+        title = pattern(self._profile.honorific).match(name)
+        return name[title.end() if title else 0 :], office, parts.get("party", "")
+
+    def _find_party(self, party: str) -> str:
+        spellings = self._profile.parties.items()
+        return next((name for name, rule in spellings if pattern(rule).fullmatch(party)), party)
+
+    def _find_role(self, *texts: str) -> str:
         for role in ("chair", "government", "guest", "member"):
             rule = getattr(self._profile, role)
-            if rule and any(map(pattern(rule).search, texts)):
+            if rule and any(pattern(rule).search(text[:LONGEST_LABEL]) for text in texts):
                 return role
         return ""
 
