@@ -10,11 +10,16 @@ from math import fsum, tanh
 import numpy as np
 
 from cdqi.agents.detectors.cues import WORD, WORD_LISTS, Features, argument_features
-from cdqi.agents.detectors.interface import Confidences, Description, Jobs, Stance, Window
+from cdqi.agents.detectors.interface import (
+    Confidences,
+    Description,
+    Jobs,
+    Stance,
+    Window,
+    unreadable,
+)
 from cdqi.agents.detectors.key_phrases import stance_features, topic_candidates
 from cdqi.digests import digest
-from cdqi.errors import InputError
-from cdqi.languages import language_name
 
 _SURE_OF_STANCE = 0.65
 
@@ -27,18 +32,18 @@ class FastDetector:
         return {"detector": "fast", "model": digest([_weights(), WORD_LISTS, _SURE_OF_STANCE])}
 
     def requests(self, windows: Sequence[Window], language: str) -> Jobs:
-        require_english("The fast detector", language)
+        _require_english(language)
         return {}
 
     def description_requests(self, arguments: Sequence[Window], language: str) -> Jobs:
         return self.requests(arguments, language)
 
     def confidence(self, windows: Sequence[Window], language: str) -> Confidences:
-        require_english("The fast detector", language)
+        _require_english(language)
         return np.array([_chance("argument", argument_features(w.sentences)) for w in windows])
 
     def describe(self, arguments: Sequence[Window], language: str) -> list[Description]:
-        require_english("The fast detector", language)
+        _require_english(language)
         topics = [self.topic(each.text) for each in arguments]
         return [
             Description(topic, self.stance(each.text, topic) if topic else None)
@@ -79,10 +84,6 @@ def _chance(model: str, features: Features) -> float:
     return (1 + tanh(odds / 2)) / 2
 
 
-def require_english(who: str, language: str) -> None:
+def _require_english(language: str) -> None:
     if language != "en":
-        raise InputError(
-            f"{who} reads only English, and this text is in {language_name(language)}. Use "
-            "--detector cascade:MODEL, in which a chat model that reads the language labels a "
-            "sample and a small classifier learns the rest."
-        )
+        raise unreadable("The fast detector", ["en"], language)

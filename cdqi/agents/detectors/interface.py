@@ -7,6 +7,8 @@ from typing import Literal, Protocol
 import numpy as np
 from numpy.typing import NDArray
 
+from cdqi.errors import InputError
+from cdqi.languages import language_name
 from cdqi.models.interface import Model, Request
 
 Stance = Literal["for", "against", "none"]
@@ -61,3 +63,11 @@ class Detector(Protocol):
 
     def describe(self, arguments: Sequence[Window], language: str) -> list[Description]:
         """The topic and stance of each argument."""
+
+
+def unreadable(detector: str, known: Sequence[str], language: str) -> InputError:
+    return InputError(
+        f"{detector} reads only {', '.join(map(language_name, known))}, and this text is in "
+        f"{language_name(language)}. Use --detector cascade:MODEL with a chat model that reads it: "
+        "the model labels a sample, and a small classifier learns the rest."
+    )
