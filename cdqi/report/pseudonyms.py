@@ -23,6 +23,8 @@ _AFFILIATION = regex.compile(r"\([^()]*\)|\[[^\[\]]*\]|\bof\b.*")
 _HEBREW_PREFIX = regex.compile(r"ו?(?:כש|[שבלכמ])?")
 _NAME_FIELD = regex.compile(r"(?i)(?:^|[\W_])(?:user|full|first|last|sur|nick)?name$|^speaker$")
 _IDENTIFYING_FIELD = regex.compile(r"(?i)(?:^|[\W_])id$|mail|url|phone|birth|bioguide|wiki")
+# A member named Green must not rename the Green party.
+_CATEGORICAL_FIELDS = ("party", "state", "committee", "majority", "gender", "language", "date")
 _MOST_WORDS = 12
 
 
@@ -98,9 +100,14 @@ class Pseudonyms:
         """A speaker's or discussion's field, or a group's label. None if it would identify."""
         if name == "transcript":
             return self.transcript(value)
-        if self and _IDENTIFYING_FIELD.search(name):
+        if self.hides(name):
             return None
-        return self.speaker(value) if _is_name(name) else self.text(value)
+        if _is_name(name):
+            return self.speaker(value)
+        return self.text(value, whole_names_only=name.casefold() in _CATEGORICAL_FIELDS)
+
+    def hides(self, field: str) -> bool:
+        return bool(self and _IDENTIFYING_FIELD.search(field))
 
     def transcript(self, id_: str) -> str:
         """An id can come from a file named after a person. Different ids stay different."""

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from cdqi.errors import InputError
 from cdqi.models.embeddings import Embedder
+from cdqi.models.spec import parse_model
 from cdqi.store.scorings import Scoring
 from cdqi.store.study import StudyStore
 from cdqi.tools.spearman import FEWEST_PAIRS
@@ -12,6 +13,8 @@ from cdqi.wording import counted
 from cdqi.workflows.category_overlap import category_overlap
 from cdqi.workflows.codebook_history import Shelf
 from cdqi.workflows.comparison import KIND, CategoryOverlap, Comparison
+from cdqi.workflows.held_out import was_tuned_here
+from cdqi.workflows.independence import Independence
 from cdqi.workflows.proxy_result import PROXY, Proxy
 from cdqi.workflows.side_by_side import Entry, side_by_side
 
@@ -28,7 +31,7 @@ def compare(study: StudyStore, names: Sequence[str], *, by_meaning: bool = False
             f"{' and '.join(each.name for each in entries)} have no scored transcript in common "
             "outside the drafting part. Run `cdqi score` with each codebook on the same corpus."
         )
-    proxy = study.results.load(PROXY, Proxy)
+    proxy = _independent_proxy(study, entries)
     means = {id_: m for id_, m in proxy.means.items() if m is not None} if proxy else {}
     figures = side_by_side(entries, shared, means)
     codebooks = {each.name: each.method.codebook for each in entries if len(entries) > 1}
@@ -38,8 +41,8 @@ def compare(study: StudyStore, names: Sequence[str], *, by_meaning: bool = False
         notes.append(f"Left out, as the drafting part: {counted(drafted, 'transcript')}.")
     if partly := len(set.union(*rated) - common):
         notes.append(f"Left out, as not scored by all: {counted(partly, 'transcript')}.")
-    notes += _method_notes(entries, shared, set(study.corpus.ids("tuning")), overlap)
-    notes += _proxy_notes(entries, proxy, len(figures.proxy_means), len(shared))
+    notes += _method_notes(study, entries, shared, overlap)
+    notes += _proxy_notes(proxy, len(figures.proxy_means), len(shared))
     comparison = Comparison(
         name=" vs ".join(each.name for each in entries),
         transcripts=shared,
@@ -91,7 +94,7 @@ def _chosen(study: StudyStore, names: Sequence[str]) -> list[Scoring]:
 
 
 def _method_notes(
-    entries: Sequence[Entry], shared: list[str], tuning: set[str], overlap: list[CategoryOverlap]
+    study: StudyStore, entries: Sequence[Entry], shared: list[str], overlap: list[CategoryOverlap]
 ) -> list[str]:
     notes = []
     if len(entries) == 1:
@@ -108,10 +111,15 @@ def _method_notes(
         )
     for entry in entries:
         codebook, table = entry.method.codebook, entry.within(shared).table
-        if tuning.intersection(shared) and any(c.alpha_after is not None for c in codebook.history):
+        revised = any(change.alpha_after is not None for change in codebook.history)
+        if (
+            revised
+            and was_tuned_here(study, codebook)
+            and {*shared} & {*study.corpus.ids("tuning")}
+        ):
             notes.append(
-                f"{entry.name} was revised on tuning transcripts. If those were this study's, its "
-                "figures here are optimistic; report its sealed α."
+                f"{entry.name} was revised on some of these transcripts, so its figures here are "
+                "optimistic. Report its sealed α."
             )
         if codebook.calibration:
             notes.append(f"{entry.name} has calibrated levels from its in-process models.")
@@ -129,17 +137,23 @@ def _method_notes(
     return notes
 
 
-def _proxy_notes(
-    entries: Sequence[Entry], proxy: Proxy | None, covered: int, shared: int
-) -> list[str]:
+def _independent_proxy(study: StudyStore, entries: Sequence[Entry]) -> Proxy | None:
+    """The latest whose judge is on none of the panels."""
+    panels = [Independence(study, each.method.panel) for each in entries]
+    for judge in reversed(study.results.names(PROXY)):
+        if not any(panel.twin(parse_model(judge)) for panel in panels):
+            return study.results.load(PROXY, Proxy, judge)
+    return None
+
+
+def _proxy_notes(proxy: Proxy | None, covered: int, shared: int) -> list[str]:
+    notes = []
     if proxy is None:
-        return ["There are no proxy scores, so validity is not compared. Run `cdqi proxy`."]
-    notes = [
-        f"The judge is on the panel of {each.name}, so that correlation is not independent."
-        for each in entries
-        if proxy.judge in each.method.panel
-    ]
-    if covered < max(shared, FEWEST_PAIRS):
+        notes.append(
+            "Validity is not compared: no judge from outside these panels has given proxy scores. "
+            "Run `cdqi proxy --judge MODEL`."
+        )
+    elif covered < max(shared, FEWEST_PAIRS):
         notes.append(
             f"The proxy covers {covered:,} of {counted(shared, 'transcript')}"
             f"{f', and a correlation needs {FEWEST_PAIRS}' * (covered < FEWEST_PAIRS)}."

@@ -4,16 +4,20 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from typing import Annotated, Any, Literal
 
-import numpy as np
 from pydantic import BaseModel, Field
 
 from cdqi.store.scorings import Method
 from cdqi.tools.agreement import measure_agreement
 from cdqi.tools.dalism.measures import Weights
-from cdqi.tools.index import discussion_index, pooled_index, scale_of
+from cdqi.tools.index import Index, discussion_index, pooled_index, scale_of
 from cdqi.tools.scores import ScoreTable
-from cdqi.tools.spearman import spearman
+from cdqi.workflows.discussion_validity import proxy_validity
+from cdqi.workflows.grouping import Group
+from cdqi.workflows.human_validity import human_validity
+from cdqi.workflows.proxy_result import Proxy
 from cdqi.workflows.side_by_side import Entry, side_by_side
+from cdqi.workflows.stability import check_result, group_differences
+from cdqi.workflows.validation_inputs import Codes, Variant
 
 MANIFEST, INPUTS, FIGURES, ARGUMENTS = (
     "manifest.json",
@@ -32,6 +36,18 @@ class Manifest(BaseModel):
     sha256: dict[str, str]  # of every other file
 
 
+class ValidationData(BaseModel):
+    """What `validate` held the scores to."""
+
+    transcripts: list[str]
+    proxy: Proxy | None
+    codes: Codes | None
+    epsilon: float
+    includes_tuning: bool
+    variants: dict[str, Variant]  # by check
+    groups: dict[str, dict[str, list[str]]]  # the units' ids, by field and label
+
+
 class Sheet(BaseModel):
     """A table of judgments: a scored corpus, or the sealed sample behind a certificate."""
 
@@ -41,7 +57,7 @@ class Sheet(BaseModel):
     method: Method
     units: Annotated[int, Field(ge=0)]
     by: tuple[str, ...] = ()
-    proxy: dict[str, float] = {}  # the means that `validate` held these scores to
+    validation: ValidationData | None = None
 
 
 class ComparisonInputs(BaseModel):
@@ -70,6 +86,8 @@ class RawJudgment(BaseModel):
 class RawUnit(BaseModel):
     transcript: str
     index: int
+    first_turn: Annotated[int, Field(ge=0)]
+    last_turn: Annotated[int, Field(le=10_000_000)]
     words: int
     group: list[str | None] = []
     text: str | None = None
@@ -102,22 +120,38 @@ def score_figures(sheet: Sheet, table: ScoreTable, labels: Sequence[Label]) -> F
         )
         for label, rows in groups.items()
     ]
-    if sheet.proxy:
-        own = [indices[id_] for id_ in sheet.proxy if id_ in indices]
-        proxy = np.array([mean for id_, mean in sheet.proxy.items() if id_ in indices])
-
-        def against(values: list[float | None]) -> object:
-            return spearman(np.array(values, dtype=float), proxy)
-
-        figures["proxy"] = {
-            "ensemble": against([each.cdqi for each in own]),
-            "models": {m: against([each.models[m] for each in own]) for m in table.raters},
-            "categories": {
-                name: against([each.categories[name] for each in own])
-                for name in next(iter(indices.values())).categories
-            },
-        }
+    if sheet.validation:
+        figures["validation"] = _validation_figures(sheet.validation, table, indices)
     return figures
+
+
+def _validation_figures(
+    data: ValidationData, whole: ScoreTable, indices: Mapping[str, Index]
+) -> Figures:
+    held_out = set(data.transcripts)
+    table = whole.rows([at for at, unit in enumerate(whole.units) if unit.transcript in held_out])
+    row = {unit.id: at for at, unit in enumerate(table.units)}
+    words_a_turn = {
+        id_: sum(unit.words for unit in own.units)
+        / len({at for unit in own.units for at in range(unit.first_turn, unit.last_turn + 1)})
+        for id_, own in table.by_transcript()
+    }
+    own = {id_: indices[id_] for id_ in words_a_turn}
+    groups: list[object] = []
+    for field, members in data.groups.items():
+        shares: dict[Group, list[ScoreTable]] = {
+            (label,): [each for _, each in table.rows(sorted(row[i] for i in ids)).by_transcript()]
+            for label, ids in members.items()
+        }
+        groups += group_differences(field, shares)
+    codes = data.codes if data.codes and data.codes.codes else None
+    return {
+        "proxy": data.proxy and proxy_validity(own, words_a_turn, data.proxy),
+        "human": codes
+        and human_validity(table, codes, data.epsilon, includes_tuning=data.includes_tuning),
+        "checks": [check_result(table, name, each) for name, each in data.variants.items()],
+        "groups": groups,
+    }
 
 
 def comparison_figures(inputs: ComparisonInputs, entries: Mapping[str, Entry]) -> Figures:

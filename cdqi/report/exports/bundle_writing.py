@@ -3,12 +3,13 @@
 import hashlib
 from base64 import b64encode
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from importlib.metadata import version
 from pathlib import Path
 from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
-from pydantic_core import to_json
+import numpy as np
+from pydantic_core import to_json, to_jsonable_python
 
 from cdqi.codebooks.files import dump_codebook
 from cdqi.errors import CdqiError
@@ -16,6 +17,7 @@ from cdqi.models.embeddings import Vectors
 from cdqi.models.stored_embeddings import StoredEmbedder
 from cdqi.report.exports import bundle_contents as contents
 from cdqi.report.exports.bundle_contents import ComparisonInputs, Figures, RawDiscussion, Sheet
+from cdqi.report.exports.bundle_validation import validation_data
 from cdqi.report.exports.methods import methods_paragraph
 from cdqi.report.exports.published import Published, UnitRecord
 from cdqi.report.exports.redaction import Redaction
@@ -25,6 +27,11 @@ from cdqi.store.study import StudyStore
 from cdqi.workflows.comparison import KIND, Comparison
 from cdqi.workflows.dynamics_result import stored_dynamics
 from cdqi.workflows.side_by_side import Entry
+
+_OUTDATED = (
+    "{name}: what `cdqi {command}` last reported. The bundle has these figures as they follow "
+    "from the study as it is now, and some differ."
+)
 
 
 class _Archive:
@@ -57,9 +64,7 @@ def write_bundle(path: Path, scorings: Sequence[Published]) -> None:
             _add_scores(archive, f"scores-{number}", scores, inputs, figures)
             _add_sealed(archive, f"scores-{number}", scores, inputs, figures)
         entries = {s.scoring.name: Entry(s.scoring.name, s.method, s.table) for s in scorings}
-        for compared in _comparisons(study, redaction, entries):
-            inputs.comparisons.append(compared)
-            figures["comparisons"][compared.name] = contents.comparison_figures(compared, entries)
+        _add_comparisons(study, redaction, entries, inputs, figures)
         if dynamics := stored_dynamics(study):
             if redaction.people:
                 inputs.not_recomputed.append(
@@ -79,9 +84,6 @@ def _add_scores(
     archive: _Archive, folder: str, scores: Published, inputs: contents.Inputs, figures: Figures
 ) -> None:
     name, validation = scores.scoring.name, scores.validation
-    proxy = validation.proxy if validation else None
-    shown = scores.redaction.people.transcript
-    points = proxy.points if proxy else []
     sheet = Sheet(
         name=name,
         kind="scores",
@@ -89,24 +91,32 @@ def _add_scores(
         method=scores.method,
         units=len(scores.table.units),
         by=scores.grouping.fields,
-        proxy={shown(each.transcript): each.proxy for each in points if each.proxy is not None},
+        validation=validation_data(scores, validation) if validation else None,
     )
     inputs.sheets.append(sheet)
     archive.add(sheet.file, _lines(sheet, scores.records()))
     archive.add(f"{folder}/codebook.yaml", [dump_codebook(scores.method.codebook).encode()])
     archive.add(f"{folder}/methods.txt", [methods_paragraph(scores).encode(), b"\n"])
     own = figures["scores"][name] = contents.score_figures(sheet, scores.table, [*scores.labels()])
-    if proxy and sheet.proxy:  # as `validate` reported them
-        models = {scores.redaction.model(model): each for model, each in proxy.models.items()}
-        own["proxy"] = {
-            "ensemble": proxy.ensemble,
-            "models": models,
-            "categories": proxy.categories,
-        }
-    if validation and (validation.human or validation.checks or validation.groups):
-        inputs.not_recomputed.append(
-            f"{name}: the agreement with human codes and the checks of `cdqi validate`."
-        )
+    if validation:
+        stored = {part: getattr(validation, part) for part in own["validation"]}
+        if not _same_numbers(stored, own["validation"]):
+            inputs.not_recomputed.append(_OUTDATED.format(name=name, command="validate"))
+        if validation.dynamics:
+            inputs.not_recomputed.append(f"{name}: the correlations with argument dynamics.")
+
+
+def _same_numbers(first: object, second: object) -> bool:
+    """Whatever the names, which redaction changes."""
+
+    def numbers(content: object) -> list[float]:
+        if isinstance(content, dict | list):
+            parts = content.values() if isinstance(content, dict) else content
+            return [number for part in parts for number in numbers(part)]
+        return [content] if isinstance(content, int | float) else []
+
+    one, other = (numbers(to_jsonable_python(each)) for each in (first, second))
+    return len(one) == len(other) and bool(np.allclose(one, other, rtol=0, atol=1e-9))
 
 
 def _add_sealed(
@@ -138,24 +148,32 @@ def _lines(sheet: Sheet, records: Iterable[UnitRecord]) -> Iterator[bytes]:
             | ({"failure": each.failure} if each.content is None else {"answer": each.content})
             for each in record.answers
         ]
-        unit = record.unit
-        place = {"transcript": unit.transcript, "index": unit.index, "words": unit.words}
+        place = {k: v for k, v in asdict(record.unit).items() if k != "text_digest"}
         line = place | {"group": record.group, "text": record.text, "judgments": judgments}
         yield to_json(line) + b"\n"
 
 
-def _comparisons(
-    study: StudyStore, redaction: Redaction, entries: dict[str, Entry]
-) -> Iterator[ComparisonInputs]:
-    """Those whose scores are all in the bundle, and still cover the same transcripts."""
+def _add_comparisons(
+    study: StudyStore,
+    redaction: Redaction,
+    entries: dict[str, Entry],
+    inputs: contents.Inputs,
+    figures: Figures,
+) -> None:
     shown = redaction.people.transcript
     for name in study.results.names(KIND):
         stored = study.results.load(KIND, Comparison, name)
         assert stored
         names, transcripts = [s.name for s in stored.scorings], [*map(shown, stored.transcripts)]
-        if all(each in entries and entries[each].rated.issuperset(transcripts) for each in names):
-            proxy = {shown(id_): mean for id_, mean in stored.proxy_means.items()}
-            yield ComparisonInputs(name=name, scores=names, transcripts=transcripts, proxy=proxy)
+        if not all(n in entries and entries[n].rated.issuperset(transcripts) for n in names):
+            inputs.not_recomputed.append(f"{name}: a comparison of scores that are not all here.")
+            continue
+        proxy = {shown(id_): mean for id_, mean in stored.proxy_means.items()}
+        compared = ComparisonInputs(name=name, scores=names, transcripts=transcripts, proxy=proxy)
+        inputs.comparisons.append(compared)
+        own = figures["comparisons"][name] = contents.comparison_figures(compared, entries)
+        if not _same_numbers({part: getattr(stored, part) for part in own}, own):
+            inputs.not_recomputed.append(_OUTDATED.format(name=name, command="compare"))
 
 
 @dataclass(frozen=True)

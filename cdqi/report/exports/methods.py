@@ -122,9 +122,10 @@ def _reliability(scores: Published) -> Iterator[str]:
             "the models (Krippendorff's α, averaged over categories) was "
             f"{_estimate(agreement.alpha, agreement.interval)}."
         )
-    yield certificate_sentence(method.codebook)
     certificate = method.codebook.certificate
-    if certificate and certificate.wording == method.codebook.wording:
+    used = scores.scoring.method.codebook  # pseudonyms can change the published wording
+    yield certificate_sentence(used.model_copy(update={"certificate": certificate}))
+    if certificate and certificate.wording == used.wording:
         if method.outside_certificate:
             yield "No certificate covers the present scores."
             yield from method.outside_certificate
@@ -139,7 +140,8 @@ def _validity(scores: Published) -> Iterator[str]:
         return
     if proxy := found.proxy:
         yield (
-            f"Over {counted(proxy.ensemble.n, 'discussion')} outside the drafting part, Spearman's "
+            f"Over {counted(proxy.ensemble.n, 'discussion')}"
+            f"{' outside the drafting part' * bool(found.left_out)}, Spearman's "
             f"ρ between the index and the ratings of three-turn exchanges by an independent model "
             f"({scores.redaction.model(proxy.judge)}) was "
             f"{_estimate(proxy.ensemble.rho, proxy.ensemble.interval)}."

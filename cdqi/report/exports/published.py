@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
+from cdqi.errors import InputError
 from cdqi.report.exports.answers import Answer, unit_answers
 from cdqi.report.exports.redaction import Redaction
 from cdqi.store.scorings import Scoring
@@ -36,6 +37,8 @@ class Published:
         self.method, self.table = redaction.method(scoring.method), redaction.table(self.stored)
         self.ids = list(dict.fromkeys(unit.transcript for unit in self.stored.units))
         self.grouping = Grouping(study, by, scoring.method.unit, scoring.transcripts)
+        if hidden := list(filter(redaction.people.hides, self.grouping.fields)):
+            raise InputError(f"--pseudonyms hides the field {hidden[0]}. Use --by speaker instead.")
 
     @cached_property
     def result(self) -> ScoreResult:

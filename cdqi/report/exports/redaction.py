@@ -12,7 +12,6 @@ from cdqi.store.scorings import Method
 from cdqi.tools.scores import ScoreTable
 from cdqi.workflows.coding_files import spelled_out
 
-_MODEL = re.compile(r"\b(?:local|openai|ollama|anthropic|google):[^\s,;]*[^\s,;.:)]")
 _ADDRESS = re.compile(r"@?\b[a-z]{2,10}://[^\s,;)]*", re.IGNORECASE)
 _PATH = re.compile(r"(?<![\w/\\.~])(?:~?/|\.\.?[/\\]|[A-Za-z]:[/\\]|\\\\)(?:[^\s/\\]+[/\\])+")
 _HUB_ID = re.compile(r"(?:hf\.co/)?\w[\w.-]*(?:/[\w.:@-]+)?")
@@ -65,9 +64,6 @@ class Redaction:
             change["reason"] = self.people.text(self.message(change["reason"]))
         for name in ("setting", "credit", "filter"):
             content[name] = every_string(content[name], self._wording)
-        content["credit"] = content["credit"] and _MODEL.sub(
-            lambda found: self.message(found[0]), content["credit"]
-        )
         for category in content["categories"]:
             for name in ("definition", "levels", "rules", "not_applicable"):
                 category[name] = every_string(category[name], self._wording)
@@ -88,8 +84,11 @@ class Redaction:
         )
 
     def table(self, table: ScoreTable) -> ScoreTable:
+        """Without the texts' digests, by which a guess at a name could be confirmed."""
         shown = self.people.transcript
-        units = tuple(replace(unit, transcript=shown(unit.transcript)) for unit in table.units)
+        units = tuple(
+            replace(u, transcript=shown(u.transcript), text_digest="") for u in table.units
+        )
         return replace(table, units=units, raters=tuple(map(self.model, table.raters)))
 
     def _wording(self, text: str) -> str:

@@ -139,7 +139,7 @@ def _table(sheet: Sheet, lines: Iterable[bytes]) -> tuple[ScoreTable, list[Label
     cuts = {(each.model, each.category): each for each in method.codebook.calibration}
     units, labels = [], list[Label]()
     for row, raw in enumerate(map(RawUnit.model_validate_json, lines)):
-        units.append(Unit(raw.transcript, raw.index, 0, 0, raw.words, ""))
+        units.append(Unit(raw.transcript, raw.index, raw.first_turn, raw.last_turn, raw.words, ""))
         labels.append(raw.group)
         for each in raw.judgments:
             at, category = categories[each.category]
