@@ -3,15 +3,16 @@
 import math
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import astuple, dataclass
+from dataclasses import dataclass
 from threading import Condition
 
-from cdqi.errors import InputError, Paused
+from cdqi.errors import AwaitingBatch, InputError, Paused
 from cdqi.models.interface import Usage
 
 
 def add_usage(first: Usage, second: Usage) -> Usage:
-    return Usage(*(a + b for a, b in zip(astuple(first), astuple(second), strict=True)))
+    pairs = zip(vars(first).values(), vars(second).values(), strict=True)
+    return Usage(*(a + b for a, b in pairs))
 
 
 @dataclass
@@ -36,8 +37,32 @@ class Meter:
         # The most that attempts with no reported usage, such as timeouts, can have cost.
         self.unconfirmed = 0.0
         self.unpriced: tuple[str, ...] = ()
+        self._earlier = 0.0  # spent by runs that this one continues after a pause for batches
+        self._committed: dict[str, float] = {}  # the worst case of each uncollected batch
         self._held: list[float] = []
         self._settled = Condition()
+
+    @property
+    def used(self) -> float:
+        """Of the budget, apart from what is set aside for requests that are still out."""
+        return self._earlier + self.cost + self.unconfirmed
+
+    def room(self) -> float:
+        with self._settled:
+            return self._left() - sum(self._held)
+
+    def carry(self, spent: float) -> None:
+        """The budget began before this run, and this much of it is spent by now."""
+        with self._settled:
+            self._earlier = max(self._earlier, spent - self.cost)
+
+    def commit(self, batch: str, worst_case: float) -> None:
+        with self._settled:
+            self._committed[batch] = worst_case
+
+    def release(self, batch: str) -> None:
+        with self._settled:
+            self._committed.pop(batch, None)
 
     def record(self, model: str, usage: Usage, cost: float | None) -> None:
         """Count one finished attempt. A cost of None means that the price is unknown."""
@@ -66,29 +91,40 @@ class Meter:
                     self.unconfirmed += held
                 self._settled.notify_all()
 
-    def _hold(self, model: str, worst_case: float | None) -> float:
+    def priced(self, model: str, worst_case: float | None) -> float:
+        """What to set aside for one attempt."""
         if self.budget is not None and worst_case is None:
             raise InputError(
                 f"No price is known for {model}, so a budget cannot be kept. "
                 "Give its price in study.toml, or run with --yes in place of --budget."
             )
-        amount = worst_case or 0.0
+        return worst_case or 0.0
+
+    def out_of_money(self, model: str, amount: float) -> Paused:
+        doubt = f" (and up to ${self.unconfirmed:.2f} unconfirmed)" if self.unconfirmed else ""
+        facts = (
+            f"Paused to stay within the budget of ${self.budget:g}: "
+            f"${self._earlier + self.cost:.2f} is spent{doubt}, and the next request to {model} "
+            f"could cost ${amount:.2g}."
+        )
+        if committed := sum(self._committed.values()):
+            return AwaitingBatch(
+                f"{facts} Up to ${committed:.2f} is set aside for batches. Run the same command "
+                "again later to collect them."
+            )
+        return Paused(f"{facts} Run the command again with a further --budget to continue.")
+
+    def _left(self) -> float:
+        budget = math.inf if self.budget is None else self.budget
+        return budget - self.used - sum(self._committed.values())
+
+    def _hold(self, model: str, worst_case: float | None) -> float:
+        amount = self.priced(model, worst_case)
         with self._settled:
-            while amount and self.budget is not None:
-                left = self.budget - self.cost - self.unconfirmed
-                if amount + sum(self._held) <= left:
-                    break
-                if amount > left:
-                    raise Paused(self._out_of_money(model, amount))
+            while amount and amount > self.room():
+                if amount > self._left():
+                    raise self.out_of_money(model, amount)
                 # Attempts mostly cost far less than was held for them, so room may yet come.
                 self._settled.wait()
             self._held.append(amount)
         return amount
-
-    def _out_of_money(self, model: str, amount: float) -> str:
-        doubt = f" (and up to ${self.unconfirmed:.2f} unconfirmed)" if self.unconfirmed else ""
-        return (
-            f"Paused to stay within the budget of ${self.budget:g}: ${self.cost:.2f} is spent"
-            f"{doubt}, and the next request to {model} could cost ${amount:.2g}. "
-            "Run the command again with a further --budget to continue."
-        )

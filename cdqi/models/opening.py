@@ -1,6 +1,7 @@
 """From a model's name and its settings to a model that can be asked."""
 
 from cdqi.errors import InputError
+from cdqi.models.cluster import Cluster
 from cdqi.models.hosted import open_hosted
 from cdqi.models.interface import Model
 from cdqi.models.local.model import LocalModel
@@ -23,9 +24,11 @@ def given_price(spec: ModelSpec, settings: Settings) -> Price | None:
     return Price(**price.model_dump()) if price else None
 
 
-def open_model(spec: ModelSpec, settings: Settings, meter: Meter) -> Model:
+def open_model(
+    spec: ModelSpec, settings: Settings, meter: Meter, cluster: Cluster | None = None
+) -> Model:
     """Cheap: nothing is loaded or sent until the model is asked."""
     if spec.provider == "local":
-        return LocalModel(spec)
+        return LocalModel(spec, cluster)
     options = model_settings(spec, settings).model_dump(exclude={"price"})
     return open_hosted(spec, meter, price=given_price(spec, settings), **options)

@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 import re
 from dataclasses import astuple, dataclass
-from functools import cache
+from functools import cache, lru_cache
 from typing import TYPE_CHECKING
 
 from cdqi.errors import InputError
@@ -15,6 +15,7 @@ from cdqi.models.spec import ModelSpec, is_loopback_url
 if TYPE_CHECKING:
     from genai_prices.types import ModelInfo, Provider
 
+BATCH_SHARE = 0.5  # of the price, through a provider's batch API
 _SNAPSHOT_SUFFIX = re.compile(r"-(\d{8}|\d{4}-\d\d-\d\d|\d{3}|latest)$")
 
 
@@ -42,6 +43,7 @@ class Price:
         return sum(count * (self.input if rate is None else rate) for count, rate in charges) / 1e6
 
 
+@lru_cache(maxsize=512)  # the table takes longer than all else that cdqi does for a request
 def estimate_cost(spec: ModelSpec, usage: Usage, price: Price | None = None) -> float | None:
     """US dollars for ONE request: list prices rise with a prompt's length, so never pass a sum."""
     if price is not None:

@@ -22,6 +22,7 @@ class Database:
 
     def __init__(self, path: Path) -> None:
         self._lock = RLock()
+        self._in_transaction = False
         self._connection = connect(path)
         try:
             self._migrate(path)
@@ -38,8 +39,21 @@ class Database:
 
     @contextmanager
     def transaction(self) -> Iterator[sqlite3.Connection]:
-        with self._lock, self._connection:
-            yield self._connection
+        """One inside another is part of it."""
+        with self._lock:
+            if self._in_transaction:
+                yield self._connection
+                return
+            self._in_transaction = True
+            try:
+                with self._connection:
+                    yield self._connection
+            finally:
+                self._in_transaction = False
+
+    def flush(self) -> None:
+        """A commit survives a killed process; after this, it survives a power cut too."""
+        self.rows("PRAGMA wal_checkpoint(PASSIVE)")
 
     def close(self) -> None:
         self._connection.close()

@@ -31,7 +31,7 @@ class PriceSettings(_Section):
 
 class ModelSettings(_Section):
     key_variable: str | None = None
-    concurrency: Annotated[int, Field(ge=1, le=256)] = 8
+    concurrency: Annotated[int, Field(ge=1, le=256)] = 64
     timeout: Annotated[float, Field(gt=0)] = 180
     temperature: Annotated[float, Field(ge=0)] | None = None
     context_tokens: Annotated[int, Field(ge=1)] | None = None

@@ -6,8 +6,12 @@ from typing import Self
 from cdqi.agents.annotator import Annotator
 from cdqi.agents.asker import Asker
 from cdqi.agents.progress import Progress
+from cdqi.digests import digest
 from cdqi.errors import InputError
+from cdqi.models.batches.desk import Desk
+from cdqi.models.cluster import Cluster
 from cdqi.models.hosted import endpoint, is_loopback, require_key
+from cdqi.models.hosted.model import HostedModel, is_batched
 from cdqi.models.interface import Model, Request
 from cdqi.models.local.model import LocalModel, release_weights
 from cdqi.models.meter import Meter
@@ -15,6 +19,7 @@ from cdqi.models.opening import model_settings, open_model
 from cdqi.models.spec import ModelSpec
 from cdqi.store.settings import Mode, Settings
 from cdqi.store.study import StudyStore
+from cdqi.store.token_samples import TokenSamples
 from cdqi.terms import DryRun, Terms
 from cdqi.wording import counted, duration
 from cdqi.workflows.estimate import Estimate, estimate_requests
@@ -33,7 +38,9 @@ class Crew:
     ) -> None:
         self.study, self.settings, self.terms, self.progress = study, settings, terms, progress
         self.meter = meter or Meter(terms.budget)
-        self.asker = Asker(study.judgments, self.meter, progress)
+        self.cluster = Cluster(terms.cluster, progress.say) if terms.cluster else None
+        self._desk = Desk(study, self.meter, progress.say, dry_run=terms.dry_run)
+        self.asker = Asker(study.judgments, self.meter, progress, self._desk)
         self._opened: dict[ModelSpec, Model] = {}
 
     def __enter__(self) -> Self:
@@ -41,10 +48,16 @@ class Crew:
 
     def __exit__(self, *_: object) -> None:
         release_weights()
+        if self.cluster:
+            self.cluster.close()
 
     def open(self, spec: ModelSpec) -> Model:
         if spec not in self._opened:
-            self._opened[spec] = open_model(spec, self.settings, self.meter)
+            model = self._opened[spec] = open_model(spec, self.settings, self.meter, self.cluster)
+            if isinstance(model, HostedModel):
+                samples = TokenSamples(self.study.database, digest(model.identity))
+                model.join(samples, half_price=self.terms.half_price)
+                self._desk.admit(model)
         return self._opened[spec]
 
     def annotator(self, panel: Sequence[ModelSpec], mode: Mode) -> Annotator:
@@ -67,9 +80,11 @@ class Crew:
         if not estimate.requests and not self.terms.dry_run:
             return
         asked = [m for m in self.models if str(m.spec) in estimate.by_model]
+        time = duration(estimate.forecast.seconds)
         self.progress.say(
-            f"To ask: {counted(estimate.requests, 'request')}, in roughly "
-            f"{duration(estimate.seconds)}. Answers already in the study are not asked for again."
+            f"To ask: {counted(estimate.requests, 'request')}, in "
+            f"{'up to' if estimate.batched else 'roughly'} {time}. "
+            "Answers already in the study are not asked for again."
         )
         for line in filter(None, (downloads_line(asked), cost_line(estimate, asked))):
             self.progress.say(line)
@@ -120,7 +135,11 @@ def cost_line(estimate: Estimate, models: Iterable[Model], more: str = "") -> st
     if estimate.unpriced:
         unknown = f"unknown for {', '.join(sorted(estimate.unpriced))} (set a price in study.toml)"
         cost = f"{unknown}; for the others, {cost}" if estimate.dollars else unknown
-    places = ", ".join(dict.fromkeys(endpoint(model.spec) for model in remote(models)))
+    models = list(models)
+    if estimate.batched:
+        cost += f", at half price for {', '.join(str(m.spec) for m in models if is_batched(m))}"
+    clusters = [m.cluster.address for m in models if isinstance(m, LocalModel) and m.cluster]
+    places = ", ".join(dict.fromkeys([*(endpoint(m.spec) for m in remote(models)), *clusters]))
     sent = f"Text is sent to {places}." if places else "No text leaves this machine."
     return f"Cost: {cost}. {sent}"
 

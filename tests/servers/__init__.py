@@ -5,6 +5,8 @@
 
 A brain is given each `Call` that the service would accept, from many threads at once. It returns
 a dict (sent as JSON), a str (sent as it is), a list of `ToolCall`, or a `Fault`.
+
+Batches wait in `server.batches` until `server.finish_batches()` puts their calls to the brain.
 """
 
 from tests.servers.calls import Call, Fault, ToolCall

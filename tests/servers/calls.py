@@ -20,6 +20,7 @@ class Call:
     body: dict = field(default_factory=dict, repr=False)
     headers: dict = field(default_factory=dict, repr=False)
     cache_read_tokens: int = 0
+    batched: bool = False
 
     @property
     def prompt(self):

@@ -10,11 +10,15 @@ CACHE_MINIMUM = 4096
 _FIELDS = "contents systemInstruction generationConfig tools toolConfig safetySettings"
 _SETTINGS = (
     "candidateCount maxOutputTokens temperature topP topK seed stopSequences thinkingConfig "
-    "responseMimeType responseJsonSchema"
+    "responseMimeType responseJsonSchema responseSchema"
 )
 _KEYWORDS = (
     "type format title description enum items prefixItems minItems maxItems minimum maximum "
     "anyOf oneOf properties additionalProperties required propertyOrdering $id $defs $ref $anchor"
+)
+_OLDER_KEYWORDS = (
+    "type format title description nullable enum items minItems maxItems minimum maximum anyOf "
+    "properties required propertyOrdering property_ordering min_items max_items any_of"
 )
 _UNKNOWN = 'Invalid JSON payload received. Unknown name "{}": Cannot find field.'
 
@@ -36,6 +40,11 @@ def read(call: Call, key):
         require(settings.get("responseMimeType") == "application/json", "A schema needs JSON")
         for node in subschemas(call.schema):
             require_known(node, _KEYWORDS, _UNKNOWN)
+    if older := settings.get("responseSchema"):
+        for node in subschemas(older):
+            require_known(node, _OLDER_KEYWORDS, _UNKNOWN)
+            require(all(isinstance(value, str) for value in node.get("enum", [])), "Invalid enum")
+        call.schema = _as_json_schema(older)
     call.system = text_of(body.get("systemInstruction", {}).get("parts"))
     call.tools = [f["name"] for tool in body.get("tools", []) for f in tool["functionDeclarations"]]
     awaited = []
@@ -57,6 +66,20 @@ def read(call: Call, key):
         )
         call.text += text_of(parts) if content["role"] == "user" else ""
     require(not awaited, "A function call turn must be followed by a function response turn.")
+
+
+def _as_json_schema(older):
+    """So that a brain sees one kind of schema."""
+    node = {"type": older.get("type", "").lower()}
+    if "properties" in older:
+        node["properties"] = {k: _as_json_schema(v) for k, v in older["properties"].items()}
+    if "items" in older:
+        node["items"] = _as_json_schema(older["items"])
+    if "enum" in older:
+        node["enum"] = older["enum"]
+    elif node["type"] == "integer" and "minimum" in older and "maximum" in older:
+        node["enum"] = list(range(int(older["minimum"]), int(older["maximum"]) + 1))
+    return {"anyOf": [node, {"type": "null"}]} if older.get("nullable") else node
 
 
 def _result_text(response):

@@ -5,8 +5,12 @@ import re
 from contextlib import contextmanager, suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from threading import Thread
+from types import SimpleNamespace
+from urllib.parse import parse_qsl
 
 from tests.servers import anthropic_wire, chat_wire, google_wire, responses_wire
+from tests.servers.batch_wires import ROUTES
+from tests.servers.batches import Queue, as_result
 from tests.servers.calls import Call, Fault, Rejection, Turn, count_tokens, require
 
 KEYS = {
@@ -15,6 +19,7 @@ KEYS = {
     "openai": "test-key-for-openai",
 }
 _WIRES = (anthropic_wire, google_wire, chat_wire, responses_wire)
+_BATCH_WIRES = {"anthropic": anthropic_wire, "google": google_wire, "openai": chat_wire}
 _CACHE_STEP = 512  # characters
 
 
@@ -38,7 +43,7 @@ class Server(ThreadingHTTPServer):
     `compatible_key`: what /compatible/v1 demands; by default, nothing.
     """
 
-    request_queue_size = 128
+    request_queue_size = 256
 
     def __init__(
         self, brain, *, models=None, aliases=None, context_tokens=200_000, compatible_key=None
@@ -49,6 +54,7 @@ class Server(ThreadingHTTPServer):
         self.calls = []  # those that reached the brain
         self.rejections = []  # why the others did not
         self.errors = []
+        self.batches = Queue()
         self.context_tokens = context_tokens
         self._models = models
         self._aliases = aliases or {}
@@ -68,6 +74,21 @@ class Server(ThreadingHTTPServer):
             "OPENAI_API_KEY": KEYS["openai"],
             "OLLAMA_HOST": f"{self.url}/ollama",
         }
+
+    def finish_batches(self, expired=0.0, missing=0.0):
+        """End every running batch, in no order. These shares of its requests never run: the
+        expired are reported so, and the missing are left out of the results.
+        """
+
+        def run(call):
+            wire, call.batched = _BATCH_WIRES[call.provider], True
+            try:
+                return as_result(self.answer(wire, call, self.admit(wire, call)))
+            except Rejection as rejection:
+                self.rejections.append(rejection.message)
+                return rejection
+
+        self.batches.finish(run, expired, missing)
 
     def admit(self, wire, call):
         """Refuse what the service would refuse; else, say how many tokens it reads."""
@@ -119,13 +140,41 @@ class Server(ThreadingHTTPServer):
 
 
 class _Handler(BaseHTTPRequestHandler):
+    def do_GET(self):
+        self._route(b"")
+
     def do_POST(self):
-        body = json.loads(self.rfile.read(int(self.headers["content-length"])))
+        length = int(self.headers["content-length"])
+        content = self.rfile.read(length)
+        if len(content) == length:  # or else the client was killed while sending
+            self._route(content)
+
+    def _route(self, content):
+        path, _, query = self.path.partition("?")
+        for method, pattern, provider, wire, handle in ROUTES:
+            if method == self.command and (match := re.fullmatch(pattern, path)):
+                headers = {name.lower(): value for name, value in self.headers.items()}
+                sent = SimpleNamespace(
+                    content=content, headers=headers, query=dict(parse_qsl(query))
+                )
+                return self._respond_for_batch(provider, wire, handle, sent, match)
         for wire in _WIRES:
-            if match := re.fullmatch(wire.PATH, self.path.partition("?")[0]):
-                return self._respond(wire, match, body)
+            if match := re.fullmatch(wire.PATH, path):
+                return self._respond(wire, match, json.loads(content))
         self.server.rejections.append(f"no such path: {self.path}")
         return self._send(404, "404 page not found", "text/plain")
+
+    def _respond_for_batch(self, provider, wire, handle, request, match):
+        given = {value.removeprefix("Bearer ") for value in request.headers.values()}
+        try:
+            require(KEYS[provider] in given, "The key is not valid.", 401)
+            reply = handle(self.server, request, *match.groups())
+        except Rejection as rejection:
+            self.server.rejections.append(rejection.message)
+            return None if rejection.status == "disconnect" else self._reject(wire, rejection)
+        if isinstance(reply, str):
+            return self._send(200, reply, "application/binary")
+        return self._send(200, json.dumps(reply))
 
     def _respond(self, wire, match, body):
         headers = {name.lower(): value for name, value in self.headers.items()}

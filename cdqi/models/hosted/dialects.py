@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import math
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -14,6 +15,7 @@ from cdqi.models.interface import Request
 from cdqi.models.spec import ModelSpec
 
 if TYPE_CHECKING:
+    from google.genai import Client
     from langchain_core.language_models import BaseChatModel
     from langchain_core.messages import BaseMessage
     from langchain_core.tools import BaseTool
@@ -94,8 +96,6 @@ class _Anthropic(Dialect):
 
 class _Google(Dialect):
     def client(self, settings: dict[str, Any], http: dict[str, Any]) -> BaseChatModel:
-        from google.genai import Client
-        from google.genai.types import HttpOptions
         from langchain_google_genai import ChatGoogleGenerativeAI
 
         chat = ChatGoogleGenerativeAI(
@@ -105,8 +105,7 @@ class _Google(Dialect):
             use_interactions_api=False,
         )
         # LangChain does not pass `vertexai` on, so its own client obeys the shell's Vertex switch.
-        wire = HttpOptions(base_url=self.url, api_version="v1beta", client_args=http)
-        chat.client = Client(vertexai=False, api_key=settings["api_key"], http_options=wire)
+        chat.client = google_client(self.url, settings["api_key"], http, settings["timeout"])
         return chat
 
     def options(self, prompt: Prompt) -> dict[str, Any]:
@@ -172,6 +171,16 @@ def dialect_for(spec: ModelSpec, url: str, *, conversation: bool) -> Dialect:
     if conversation and spec.provider == "openai" and re.match(r"gpt-[5-9]", spec.model):
         return _OpenAIResponses(spec, url)
     return {"anthropic": _Anthropic, "google": _Google}.get(spec.provider, _OpenAI)(spec, url)
+
+
+def google_client(url: str, key: str, http: dict[str, Any], timeout: float) -> Client:
+    from google.genai import Client
+    from google.genai.types import HttpOptions
+
+    wire = HttpOptions(
+        base_url=url, api_version="v1beta", client_args=http, timeout=math.ceil(timeout * 1000)
+    )
+    return Client(vertexai=False, api_key=key, http_options=wire)
 
 
 def _cached_block(text: str) -> dict[str, Any]:

@@ -35,10 +35,17 @@ class Kind(Enum):
 
 class Fault(Exception):
     def __init__(
-        self, kind: Kind, cause: str, retry_after: float | None = None, *, turned_away: bool = True
+        self,
+        kind: Kind,
+        cause: str,
+        retry_after: float | None = None,
+        *,
+        turned_away: bool = True,
+        status: int | None = None,
     ) -> None:
         super().__init__(cause)
         self.kind = kind
+        self.status = status
         self.retry_after = retry_after
         self.turned_away = turned_away  # False: the model may have run, and charged, unheard
 
@@ -85,7 +92,7 @@ def fault_of_response(status: int, headers: Mapping[str, str], body: str) -> Fau
     if kind is Kind.RATE_LIMIT and ("PerDay" in body or (wait or 0) > LONGEST_WAIT):
         kind = Kind.QUOTA
     cause = f"HTTP {status}: {words.strip() or 'no message'}"
-    return Fault(kind, cause, wait, turned_away=status not in (200, 504, 524))
+    return Fault(kind, cause, wait, turned_away=status not in (200, 504, 524), status=status)
 
 
 def fault_of_transport(error: BaseException) -> Fault | None:

@@ -42,22 +42,32 @@ def usage_of(message: AIMessage) -> Usage | None:
 def require_finished(message: AIMessage) -> None:
     facts = message.response_metadata
     if blocked := (facts.get("prompt_feedback") or {}).get("block_reason"):
-        raise Fault(Kind.REFUSED, f"the prompt was blocked: {getattr(blocked, 'name', blocked)}")
-    reason = str(
+        raise fault_of_block(blocked)
+    reason = (
         (facts.get("incomplete_details") or {}).get("reason")
         or facts.get("finish_reason")
         or facts.get("status")
-        or "stop"  # some compatible servers give none; cut JSON still fails to parse
-    ).lower()
-    if reason in _REFUSED or facts.get("normalized_finish_reason") == "refusal":
-        words = message.additional_kwargs.get("refusal") or reason
-        raise Fault(Kind.REFUSED, f"the model refused: {words}")
+    )
+    if facts.get("normalized_finish_reason") == "refusal" and str(reason).lower() not in _REFUSED:
+        reason = "refusal"
+    if fault := fault_of_ending(reason, message.additional_kwargs.get("refusal")):
+        raise fault
+
+
+def fault_of_block(reason: object) -> Fault:
+    return Fault(Kind.REFUSED, f"the prompt was blocked: {getattr(reason, 'name', reason)}")
+
+
+def fault_of_ending(ending: object, refusal: str | None = None) -> Fault | None:
+    # Some compatible servers give no ending; cut JSON still fails to parse.
+    reason = str(ending or "stop").lower()
+    if refusal or reason in _REFUSED:
+        return Fault(Kind.REFUSED, f"the model refused: {refusal or reason}")
     if reason == "model_context_window_exceeded":
-        raise Fault(Kind.CONTEXT, "no room was left for the answer")
+        return Fault(Kind.CONTEXT, "no room was left for the answer")
     if reason in _TRUNCATED:
-        raise Fault(Kind.TRUNCATED, "the reply was cut off at the token limit")
-    if reason not in _FINISHED:
-        raise Fault(Kind.UNUSABLE, f"the reply ended with {reason}")
+        return Fault(Kind.TRUNCATED, "the reply was cut off at the token limit")
+    return None if reason in _FINISHED else Fault(Kind.UNUSABLE, f"the reply ended with {reason}")
 
 
 def answer_of(text: str, request: Request) -> dict[str, Any]:

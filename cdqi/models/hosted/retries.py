@@ -11,9 +11,9 @@ _LONGEST_BACKOFF = 60.0
 
 # Attempts that one request may lose to each kind of fault. Any other kind ends the run at once.
 _ATTEMPTS = {
-    Kind.REFUSED: 1,
     Kind.REJECTED: 1,
-    Kind.TIMEOUT: 2,
+    Kind.REFUSED: 3,
+    Kind.TIMEOUT: 3,
     Kind.TRUNCATED: 3,
     Kind.UNUSABLE: 3,
     Kind.GARBLED: 3,
@@ -23,17 +23,29 @@ _ATTEMPTS = {
 }
 # Until a server has answered once, these mean a wrong address rather than a passing fault.
 _ATTEMPTS_AT_FIRST = _ATTEMPTS | {Kind.UNREACHABLE: 2, Kind.GARBLED: 2}
-BAD_REPLIES = (Kind.TRUNCATED, Kind.UNUSABLE)
+BAD_REPLIES = (Kind.REFUSED, Kind.TRUNCATED, Kind.UNUSABLE)
 _FAILURES_IN_A_ROW = 16
 _FAILURES_AT_FIRST = 4
 _WORTH_SPARING = 50
+
+
+def attempts_allowed(kind: Kind) -> int | None:
+    """None for a fault that only the user can mend."""
+    return _ATTEMPTS.get(kind)
+
+
+def wait_after(fault: Fault, times: int) -> float:
+    """The seconds to wait after the nth fault of its kind: the server's hint, if it gave one."""
+    if fault.retry_after is not None:
+        return min(fault.retry_after, LONGEST_WAIT)
+    return min(FIRST_WAIT * 2.0 ** (times - 1), _LONGEST_BACKOFF)
 
 
 class Patience:
     """What all the requests to one model have learnt of its server."""
 
     def __init__(self) -> None:
-        self.quiet_until = 0.0
+        self.successes = 0
         self._answered = False
         self._failures = 0
         self._lock = Lock()
@@ -44,12 +56,7 @@ class Patience:
             return None
         if fault.kind in BAD_REPLIES:
             return monotonic()
-        backoff = min(FIRST_WAIT * 2 ** (times - 1), _LONGEST_BACKOFF)
-        wait = backoff if fault.retry_after is None else min(fault.retry_after, LONGEST_WAIT)
-        with self._lock:
-            if fault.kind is Kind.RATE_LIMIT:  # the limit is the account's, so all threads wait
-                self.quiet_until = max(self.quiet_until, monotonic() + wait)
-        return monotonic() + wait * random.uniform(1, 1.25)
+        return monotonic() + wait_after(fault, times) * random.uniform(1, 1.25)
 
     def heard(self) -> None:
         self._answered = True
@@ -57,6 +64,7 @@ class Patience:
     def succeeded(self) -> None:
         with self._lock:
             self._failures = 0
+            self.successes += 1
 
     def gives_up(self, fault: Fault, unsent: int) -> bool:
         """Count a request that has failed for good, and say whether the run should end."""

@@ -7,7 +7,7 @@ from time import monotonic
 
 from cdqi.models.interface import Request
 
-_POLL_SECONDS = 0.05
+POLL_SECONDS = 0.05
 
 
 class Halted(Exception):
@@ -28,7 +28,7 @@ class Halt:
         while not self.is_set():
             if (left := moment - monotonic()) <= 0:
                 return
-            self._stop.wait(min(left, _POLL_SECONDS))
+            self._stop.wait(min(left, POLL_SECONDS))
         raise Halted
 
 
@@ -48,14 +48,15 @@ class Schedule:
         self._warm: deque[int] = deque()
         self._halt = halt
         self._changed = Condition()
-        self._running = 0
+        self._running = self._threads = 0
 
-    def run(self, work: Callable[[int], None], threads: int) -> None:
-        """Call `work(position)` for each request. Raises the first error once all have ended."""
+    def run(self, work: Callable[[int], None], threads: Callable[[], int]) -> None:
+        """Call `work(position)` for each request. Raises the first error once all have ended.
+
+        `threads` says how many should be at work, which may change.
+        """
         try:
-            for _ in range(min(threads, self.unsent)):
-                # Daemons, so that a second Ctrl-C need not wait for a slow server.
-                Thread(target=self._serve, args=(work,), daemon=True).start()
+            self._hire(work, threads)
             self._wait()
         except BaseException as interrupt:
             self._halt.errors.insert(0, interrupt)
@@ -63,16 +64,25 @@ class Schedule:
         if self._halt.errors:
             raise self._halt.errors[0]
 
+    def _hire(self, work: Callable[[int], None], threads: Callable[[], int]) -> None:
+        with self._changed:
+            wanted = 0 if self._halt.is_set() else min(threads(), self._running + self.unsent)
+            while self.unsent and self._threads < wanted:
+                # Daemons, so that a second Ctrl-C need not wait for a slow server.
+                Thread(target=self._serve, args=(work, threads), daemon=True).start()
+                self._threads += 1
+
     def _wait(self) -> None:
         with self._changed:
             while self._running or (self.unsent and not self._halt.is_set()):
-                self._changed.wait(_POLL_SECONDS)
+                self._changed.wait(POLL_SECONDS)
 
-    def _serve(self, work: Callable[[int], None]) -> None:
+    def _serve(self, work: Callable[[int], None], threads: Callable[[], int]) -> None:
         while family := self._take():
             first, *siblings = family
             try:
                 work(first)
+                self._hire(work, threads)
             except Halted:
                 pass
             except BaseException as error:
@@ -90,4 +100,5 @@ class Schedule:
                     self._running += 1
                     return [self._warm.popleft()] if self._warm else self._families.popleft()
                 self._changed.wait()
+            self._threads -= 1
             return []

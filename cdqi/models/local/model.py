@@ -5,12 +5,15 @@ from __future__ import annotations
 import json
 import sys
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import lru_cache, partial
 from itertools import takewhile
-from threading import Event
+from threading import Event, Lock
 from typing import TYPE_CHECKING, Any
 
 from cdqi.errors import InputError
+from cdqi.models.cluster import Cluster
 from cdqi.models.interface import Deliver, Reply, Request, Usage
 from cdqi.models.local.checkpoint import Checkpoint
 from cdqi.models.spec import ModelSpec
@@ -40,11 +43,20 @@ KNOWN_LANGUAGES = {
     "HuggingFaceTB/SmolLM2": ("en",),
     "allenai/OLMo-2": ("en",),
 }
+_one_at_a_time = Lock()  # a worker's threads share one network
+
+
+@dataclass(frozen=True)
+class _Piece:
+    """Requests that are answered together, in the same way in this process or on a worker."""
+
+    requests: Mapping[int, Request]  # by position
+    preamble: tuple[int, ...] = ()  # tokens with which the ratings of all pieces begin
 
 
 class LocalModel:
-    def __init__(self, spec: ModelSpec) -> None:
-        self.spec = spec
+    def __init__(self, spec: ModelSpec, cluster: Cluster | None = None) -> None:
+        self.spec, self.cluster = spec, cluster
         self.checkpoint = Checkpoint(spec.model)
 
     @property
@@ -79,36 +91,61 @@ class LocalModel:
     def ask(self, requests: Sequence[Request], deliver: Deliver, stop: Event) -> None:
         for request in requests:
             self.require_room(request)
-        ratings = {at: request for at, request in enumerate(requests) if request.options}
-        texts = {at: request for at, request in enumerate(requests) if not request.options}
-        if ratings and not stop.is_set():
-            by_text = _grouped(ratings, lambda request: (request.system, request.prefix))
-            self._rate(by_text, deliver, stop)
-        for alike in _grouped(texts, lambda request: json.dumps(request.schema), WRITTEN_AT_ONCE):
-            if not stop.is_set():
-                self._write(alike, deliver)
+        if stop.is_set():
+            return
+        for at, reply in self._replies(self._pieces(requests), stop):
+            check = None if requests[at].options else requests[at].check
+            if check and reply.answer is not None and (objection := check(reply.answer)):
+                reply = replace(reply, answer=None, failure=objection)
+            deliver(at, reply)
 
-    def _rate(
-        self, by_text: Sequence[Mapping[int, Request]], deliver: Deliver, stop: Event
-    ) -> None:
-        from cdqi.models.local.network import load_network
-        from cdqi.models.local.readout import Preamble, answer_siblings, pose, read_preamble
-
-        network, preamble = load_network(self.checkpoint.folder), Preamble()
+    def _pieces(self, requests: Sequence[Request]) -> list[_Piece]:
+        # A check is a closure, which stays in this process.
+        bare = [replace(each, check=None) if each.check else each for each in requests]
+        ratings = {at: request for at, request in enumerate(bare) if request.options}
+        texts = {at: request for at, request in enumerate(bare) if not request.options}
+        by_text = _grouped(ratings, lambda request: (request.system, request.prefix))
+        preamble: tuple[int, ...] = ()
         if len(by_text) > 1:
+            from cdqi.models.local.readout import common_preamble, pose
+
             spread = by_text[:: max(1, len(by_text) // _TEXTS_TO_FIND_PREAMBLE)]
             firsts = [pose(self.checkpoint, next(iter(each.values()))) for each in spread]
-            preamble = read_preamble(network, firsts)
-        for requests in takewhile(lambda _: not stop.is_set(), by_text):
-            questions = [pose(self.checkpoint, request) for request in requests.values()]
-            answers = answer_siblings(network, questions, preamble)
-            for at, question, (chances, reused) in zip(requests, questions, answers, strict=True):
-                usage = Usage(input_tokens=len(question.tokens), cache_read_tokens=reused)
-                broken = not all(0 <= p <= 1 for p in chances.values())
-                failure = "the model's probabilities are not numbers" if broken else None
-                deliver(at, self._reply({"probabilities": chances}, failure, usage))
+            preamble = common_preamble(firsts)
+        alike = _grouped(texts, lambda request: json.dumps(request.schema), WRITTEN_AT_ONCE)
+        return [*(_Piece(each, preamble) for each in by_text), *map(_Piece, alike)]
 
-    def _write(self, requests: Mapping[int, Request], deliver: Deliver) -> None:
+    def _replies(self, pieces: Sequence[_Piece], stop: Event) -> Iterator[tuple[int, Reply]]:
+        left = takewhile(lambda _: not stop.is_set(), pieces)
+        if not self.cluster:
+            for piece in left:
+                yield from self._answer(piece)
+            return
+        # A worker has a working folder of its own.
+        local = self.checkpoint
+        name = str(local.folder.resolve()) if local.is_folder else local.name
+        work = partial(_answer_on_worker, name, local.fingerprint)
+        for _, replies in self.cluster.as_done(work, left):
+            yield from replies
+
+    def _answer(self, piece: _Piece) -> Iterator[tuple[int, Reply]]:
+        is_rating = next(iter(piece.requests.values())).options
+        return self._rate(piece) if is_rating else self._write(piece.requests)
+
+    def _rate(self, piece: _Piece) -> Iterator[tuple[int, Reply]]:
+        from cdqi.models.local.network import load_network
+        from cdqi.models.local.readout import answer_siblings, pose, read_preamble
+
+        network = load_network(self.checkpoint.folder)
+        questions = [pose(self.checkpoint, request) for request in piece.requests.values()]
+        answers = answer_siblings(network, questions, read_preamble(network, piece.preamble))
+        for at, question, (chances, reused) in zip(piece.requests, questions, answers, strict=True):
+            usage = Usage(input_tokens=len(question.tokens), cache_read_tokens=reused)
+            broken = not all(0 <= p <= 1 for p in chances.values())
+            failure = "the model's probabilities are not numbers" if broken else None
+            yield at, self._reply({"probabilities": chances}, failure, usage)
+
+    def _write(self, requests: Mapping[int, Request]) -> Iterator[tuple[int, Reply]]:
         import torch
 
         from cdqi.models.local.network import load_network
@@ -120,14 +157,29 @@ class LocalModel:
         with torch.inference_mode():
             writer = Writer(network, self.checkpoint, prompts, [r.repeat for r in batch])
             answers = writer.fill(batch[0].schema)
-        for row, (at, request) in enumerate(requests.items()):
+        for row, at in enumerate(requests):
             usage = Usage(input_tokens=len(prompts[row]), output_tokens=writer.written[row])
-            failure = request.check(answers[row]) if request.check else None
-            deliver(at, self._reply(answers[row], failure, usage))
+            yield at, self._reply(answers[row], None, usage)
 
     def _reply(self, answer: Mapping[str, Any], failure: str | None, usage: Usage) -> Reply:
         reported = f"weights {self.checkpoint.fingerprint}"
         return Reply(None if failure else answer, failure, reported, usage, cost=0.0)
+
+
+def _answer_on_worker(name: str, weights: str, piece: _Piece) -> list[tuple[int, Reply]]:
+    with _one_at_a_time:
+        return list(_model_on_worker(name, weights)._answer(piece))
+
+
+@lru_cache(maxsize=8)
+def _model_on_worker(name: str, weights: str) -> LocalModel:
+    model = LocalModel(ModelSpec("local", name))
+    if model.checkpoint.fingerprint != weights:
+        raise InputError(
+            f"A worker has other weights for {model.spec} than this machine has. Let all of them "
+            "share one folder or one HF_HOME."
+        )
+    return model
 
 
 def release_weights() -> None:

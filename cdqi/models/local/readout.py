@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import takewhile
 from typing import Any
+from weakref import WeakKeyDictionary
 
 import torch
 
@@ -68,10 +69,18 @@ class Preamble:
     cache: Any = None
 
 
+_preambles: WeakKeyDictionary[Any, Preamble] = WeakKeyDictionary()  # each network's latest
+
+
+def common_preamble(questions: Sequence[Question]) -> tuple[int, ...]:
+    return tuple(questions[0].tokens[: _shared_before_fork(questions)])
+
+
 @torch.inference_mode()
-def read_preamble(network: Any, questions: Sequence[Question]) -> Preamble:
-    tokens = questions[0].tokens[: _shared_before_fork(questions)]
-    return Preamble(tokens, read_prefix(network, tokens))
+def read_preamble(network: Any, tokens: tuple[int, ...]) -> Preamble:
+    if _preambles.setdefault(network, Preamble()).tokens != tokens:
+        _preambles[network] = Preamble(tokens, read_prefix(network, tokens))
+    return _preambles[network]
 
 
 def _shared_before_fork(questions: Sequence[Question]) -> int:

@@ -31,6 +31,7 @@ from tests.servers import Fault
 def test_passing_faults_are_retried_counted_and_their_hints_obeyed(start, provider, monkeypatch):
     moments = []
     monkeypatch.setattr("cdqi.models.hosted.retries.monotonic", lambda: 0)
+    monkeypatch.setattr("cdqi.models.hosted.throttle.monotonic", lambda: 0)
     monkeypatch.setattr(Halt, "sleep_until", lambda self, moment: moments.append(moment))
     server = start(in_turn(Fault(503), Fault("disconnect"), Fault(429, retry_after=40), GOOD))
     meter = Meter()
@@ -48,7 +49,7 @@ def test_a_timeout_is_a_failure_that_may_have_been_charged(start, provider):
     reply = ask_one(connect(server, provider, meter, timeout=0.2))
     over.set()
     assert "timeout" in reply.failure
-    assert meter.requests == 2 and meter.cost == 0 < meter.unconfirmed
+    assert meter.requests == 3 and meter.cost == 0 < meter.unconfirmed
 
 
 def test_one_bad_request_does_not_spoil_the_rest(start):

@@ -63,7 +63,7 @@ def test_bad_endings_are_failures_even_when_the_text_parses(start, provider):
     assert "refused" in replies[2].failure or "blocked" in replies[2].failure
     limits = [call.max_tokens for call in server.calls if call.text == "truncated"]
     assert len(limits) == 3 and limits == sorted(set(limits))
-    assert meter.requests == len(server.calls) == 5
+    assert meter.requests == len(server.calls) == 9
     assert replies[0].usage.input_tokens == 3 * count_tokens(question().system + "truncated")
 
 

@@ -13,7 +13,7 @@ from tests.servers import Fault
 def test_siblings_follow_their_first_before_any_new_family():
     requests = [question(prefix) for prefix in "abcabcabc"]
     order = []
-    Schedule(requests, Halt(Event())).run(lambda at: order.append(requests[at].prefix), threads=1)
+    Schedule(requests, Halt(Event())).run(lambda at: order.append(requests[at].prefix), lambda: 1)
     assert "".join(order) == "aaabbbccc"
 
 
@@ -32,7 +32,7 @@ def test_the_pool_is_full_yet_no_sibling_overtakes_its_first():
             warm.add(prefix)
             out.remove(position)
 
-    Schedule(requests, Halt(Event())).run(work, threads=4)
+    Schedule(requests, Halt(Event())).run(work, threads=lambda: 4)
     assert warm == set("abcd")
 
 
