@@ -66,7 +66,8 @@ def paired_interval(
         return None, "without one of the transcripts the figure is undefined"
     if (error := standard_error(gaps)) < 1e-12:
         return None, NO_SPREAD
-    reach = t_quantile(0.975, min(kish_degrees(first.sizes), kish_degrees(second.sizes))) * error
+    degrees = min(kish_degrees(np.arange(len(gaps)), each.sizes) for each in (first, second))
+    reach = t_quantile(0.975, degrees) * error
     return (difference - reach, difference + reach), None
 
 

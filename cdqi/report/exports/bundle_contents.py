@@ -103,11 +103,11 @@ class RawDiscussion(BaseModel):
 
 
 def score_figures(sheet: Sheet, table: ScoreTable, labels: Sequence[Label]) -> Figures:
-    figures: Figures = {"agreement": measure_agreement(table.ratings())}
+    agreement = measure_agreement(table.ratings())
     if sheet.kind == "sealed":
-        return figures
+        return {"agreement": agreement}
     indices = {id_: discussion_index(own) for id_, own in table.by_transcript()}
-    figures["discussions"] = indices
+    figures: Figures = {"discussions": indices, "agreement": agreement}
     if indices and not sheet.method.sampled_for:  # groups sampled at different rates do not pool
         figures["overall"] = pooled_index(list(indices.values()), scale_of(table))
     groups: dict[Label, dict[str, list[int]]] = defaultdict(lambda: defaultdict(list))

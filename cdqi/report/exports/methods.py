@@ -13,7 +13,7 @@ from cdqi.wording import counted, figure, span
 _VERDICTS = {
     "reached": "which met the criteria for certification",
     "not-reached": "which did not meet the criteria for certification",
-    "insufficient-data": "which was too little text for certification",
+    "insufficient-data": "on too little text for certification",
 }
 
 
