@@ -85,6 +85,12 @@ def decode(data: bytes, name: str) -> str:
     return text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
 
 
+def unfenced(text: str) -> str:
+    """The text without a Markdown code fence around all of it. Its lines keep their numbers."""
+    fenced = text.startswith("```") and re.fullmatch(r"(?s)```\w*(\n.*\n)```", text.rstrip())
+    return fenced[1] if fenced else text
+
+
 @dataclass(frozen=True, slots=True)
 class Row:
     line: int  # where the row starts in the file, from 1
@@ -156,7 +162,7 @@ def read_table(path: Path, required: Columns, optional: Columns | None = None) -
 def parse_table(
     text: str, name: str, required: Columns, optional: Columns | None = None
 ) -> list[Row]:
-    grid = delimited_grid(text, name, required)
+    grid = delimited_grid(unfenced(text), name, required)
     return grid.rows(grid.positions(with_own_names({**required, **(optional or {})})))
 
 

@@ -7,7 +7,7 @@ Reading YAML's nodes also gives every fault its line.
 import re
 from collections.abc import Iterable
 from difflib import get_close_matches
-from typing import TypeVar, get_args, get_origin
+from typing import Literal, TypeVar, get_args, get_origin
 
 import yaml
 from pydantic import ValidationError
@@ -16,6 +16,7 @@ from yaml.reader import ReaderError
 
 from cdqi.codebooks.schema import Codebook, Level, Value
 from cdqi.errors import InputError
+from cdqi.text import heading_key, unfenced
 
 FORMAT = 1
 # Both limits count an alias as the content that it stands for.
@@ -23,7 +24,6 @@ MAX_VALUES = 20_000
 MAX_CHARACTERS = 1_000_000
 
 _STANDARD_TAG = re.compile(r"tag:yaml\.org,2002:(str|int|float|bool|null|timestamp|value|merge)")
-_MARKDOWN_FENCE = re.compile(r"```\w*(\n.*\n)```", re.DOTALL)
 _NO_BREAK_LAYOUT = re.compile(r"^ *+(- *+)?(\w+:)?\xa0", re.MULTILINE)
 _QUOTE_IT = "If it is meant as text, put all of it in double quotes."
 _BACKSLASH = "Put text that holds a backslash in single quotes."
@@ -55,10 +55,8 @@ class _Loader(yaml.SafeLoader):
 
 def parse_codebook(text: str, origin: str) -> Codebook:
     """Read a codebook; `origin` names the file in messages."""
-    if fenced := _MARKDOWN_FENCE.fullmatch(text.rstrip()):
-        text = fenced[1]
     try:
-        documents = _compose(text, origin)
+        documents = _compose(unfenced(text), origin)
         if not documents:
             raise InputError(f"{origin} is empty. A codebook needs a name and categories.")
         if len(documents) > 1:
@@ -197,6 +195,8 @@ def _read(node: Node, annotation: object, name: str) -> object:
     if isinstance(annotation, type) and issubclass(annotation, Value):
         return _build(node, annotation)
     text = _read_scalar(node, name)
+    if get_origin(annotation) is Literal:  # a keyword, in whatever case it was typed
+        return next((x for x in arguments if heading_key(str(x)) == heading_key(text)), text)
     return re.sub(r"\.(?=inf|nan)", "", text) if annotation is float else text
 
 

@@ -10,7 +10,7 @@ from typing import Any
 
 from cdqi.errors import InputError
 from cdqi.spreadsheets import ZIP_SIGNATURE, Record, read_sheets, unzipped
-from cdqi.text import decode, read_bytes
+from cdqi.text import decode, read_bytes, unfenced
 from cdqi.transcripts.containers.json_values import read_json_values
 from cdqi.transcripts.containers.pdf import read_pdf_lines
 from cdqi.transcripts.containers.web_page import read_page_lines
@@ -26,7 +26,7 @@ REMEDY = (
 OPENING_CHARACTERS = 30_000
 OPENING_LINES = 400
 
-_JSON = re.compile(r'\s*(?:\[\s*)*\{\s*["}]|\s*\[\s*(?:\[\s*\[|\]\s*\Z)')
+_JSON = re.compile(r'(?:\s*(?:#|//).*\n){0,9}+\s*(?:\[\s*)*\{\s*["}]|\s*\[\s*(?:\[\s*\[|\]\s*\Z)')
 _WEB_PAGE = re.compile(
     r"(?is)\s*(?:<\?xml[^>]*>\s*)?(?:<!--.*?-->\s*){0,5}+"
     r"<(?:!doctype html|html|head|meta|body|div|p|table|h[1-6]|section|article|main)[\s>]"
@@ -64,7 +64,7 @@ class Document:
         if not self.styled_lines:
             return [Line(text) for text in map(tidy, self.text.split("\n")) if text]
         return [
-            line._replace(text=text, lead=tidy(line.lead))
+            Line(text, line.underlined, line.centred, line.lead and tidy(line.lead), *line[4:])
             for line in self.styled_lines
             if (text := tidy(line.text))
         ]
@@ -88,7 +88,7 @@ def open_document(path: Path) -> Document:
     if data[:1024].lstrip().startswith(b"%PDF-"):
         return _of_lines(name, *read_pdf_lines(data, name))
 
-    text = decode(data, name)
+    text = unfenced(decode(data, name))
     if _JSON.match(text[:OPENING_CHARACTERS]):
         return _open_json(read_json_values(text, name), name)
     if _WEB_PAGE.match(opening := text[:OPENING_CHARACTERS]):

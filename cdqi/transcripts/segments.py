@@ -1,17 +1,20 @@
 """Cutting a transcript into the segments that raters score."""
 
+import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import accumulate, groupby, pairwise
 
 from cdqi.errors import InputError
-from cdqi.text import WORD, count_words
+from cdqi.text import WORD, count_words, is_unspaced
 from cdqi.transcripts.sentences import sentences
 from cdqi.transcripts.values import Segment, Transcript, Turn, ends_cut_off
 
 MAX_LABEL_CHARACTERS = 60
 MIN_SHARE_TO_STAND_ALONE = 1 / 3
+
+_PAUSE = re.compile(r"[，、；：。！？]+[」』）”]*|\s+")  # Thai ends its clauses with a space
 
 
 @dataclass(frozen=True, slots=True)
@@ -114,11 +117,24 @@ def _split(text: str, language: str, max_words: int) -> list[str]:
     starts = [word.start() for word in WORD.finditer(text)]
     ends = accumulate(map(len, sentences(text, language)))
     sentence_cuts = {bisect_left(starts, end) for end in ends}
-    cuts = [0]
-    for start, stop in pairwise(sorted({0, len(starts), *sentence_cuts})):
-        cuts.extend(range(start + 1, stop + 1) if stop - start > max_words else [stop])
+    cuts = sorted({0, len(starts), *sentence_cuts})
+    # Without spaces, "words" are only a count of characters, so a cut between two may split one.
+    if is_unspaced(text):
+        pauses = sorted({bisect_left(starts, pause.end()) for pause in _PAUSE.finditer(text)})
+        cuts = _refined(cuts, pauses, max_words)
+    cuts = _refined(cuts, range(len(starts)), max_words)
     offsets = [*starts, len(text)]
     return [text[offsets[start] : offsets[stop]] for start, stop in pairwise(cuts)]
+
+
+def _refined(cuts: list[int], finer: Sequence[int], max_words: int) -> list[int]:
+    """The cuts, and the finer ones that fall in any stretch over `max_words`."""
+    refined = cuts[:1]
+    for start, stop in pairwise(cuts):
+        if stop - start > max_words:
+            refined += finer[bisect_right(finer, start) : bisect_left(finer, stop)]
+        refined.append(stop)
+    return refined
 
 
 def _even_runs(sizes: Sequence[int], limit: int) -> list[tuple[int, int]]:

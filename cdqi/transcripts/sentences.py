@@ -4,8 +4,9 @@ import re
 from itertools import pairwise
 
 _LEADING_MARKER = re.compile(r"^\s*\S{1,8}(?=\s)")
-_BRACKETS_AND_QUOTES = re.compile(r"""[][(){}“”«»"`•]|(?<!\w)['‘’]|['‘’](?!\w)""")
-_GAP = re.compile(r"\S*\s*")
+_BRACKETS_AND_QUOTES = re.compile(r"""[][(){}“”«»"`•「」『』（）]|(?<!\w)['‘’]|['‘’](?!\w)""")
+# What follows a sentence's stop and belongs to it. Chinese and Japanese have no space to end that.
+_GAP = re.compile(r"(?=[「『（]|“[\u3000-\u9fff])|[」』）]+\s*|”(?=[\u3000-\u9fff])|\S*\s*")
 
 
 def sentences(text: str, language: str = "en") -> list[str]:

@@ -4,7 +4,6 @@ import re
 import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -13,6 +12,7 @@ from cdqi.errors import InputError
 from cdqi.text import Row, read_table
 from cdqi.tools.alpha import MAX_RATIO_VALUES, Floats
 from cdqi.tools.ratings import Metric, Ratings
+from cdqi.transcripts.lines import tidy
 
 ONLY_CATEGORY = "score"  # the category's name in a table that names none
 MAX_RATERS = 250
@@ -103,7 +103,7 @@ def read_ratings(
 
 
 def _plain(text: str) -> str:
-    return " ".join(unicodedata.normalize("NFKC", text).casefold().replace("−", "-").split())
+    return tidy(unicodedata.normalize("NFKC", text)).casefold().replace("−", "-")
 
 
 def _name_key(text: str) -> str:
@@ -142,9 +142,9 @@ def _names(file: str, rows: list[Row], column: str) -> list[str]:
                 f"{file}, line {row.line}: the {column} is blank. Fill it in, or delete the row."
             )
     # Generated unit ids may differ in case alone.
-    key = partial(unicodedata.normalize, "NFC") if column == "unit" else _name_key
+    key = tidy if column == "unit" else _name_key
     spellings: dict[str, str] = {}
-    return [spellings.setdefault(key(row[column]), row[column]) for row in rows]
+    return [spellings.setdefault(key(row[column]), tidy(row[column])) for row in rows]
 
 
 def _refuse_split_unit(file: str, rows: list[Row], unit_of: list[tuple[str, str]]) -> None:

@@ -133,3 +133,10 @@ def test_the_manuals_example_is_a_codebook():
     manual = (Path(__file__).parents[2] / "docs" / "codebooks.md").read_text(encoding="utf-8")
     example = re.search(r"```yaml\n(.*?)```", manual, re.DOTALL)[1]
     assert parse(example).category("respect").values == (1, 2, 3)
+
+
+@pytest.mark.parametrize("typed", ["Nominal", "NOMINAL.", "ｎｏｍｉｎａｌ"])
+def test_a_keyword_may_be_typed_in_any_case(typed):
+    assert parse(f"{TYPED}    measurement: {typed}\n") == parse(
+        f"{TYPED}    measurement: nominal\n"
+    )

@@ -1,4 +1,5 @@
 import re
+import unicodedata
 from itertools import combinations, pairwise
 
 import pytest
@@ -81,3 +82,24 @@ def test_a_long_turn_is_split_at_sentences_and_keeps_its_short_neighbours():
 def test_a_limit_below_one_word_is_refused():
     with pytest.raises(InputError, match="1 or more"):
         segment(of_sizes([1]), 0)
+
+
+@pytest.mark.parametrize(
+    ("language", "parts"),
+    [
+        ("zh", ["他说：“我们同意这个建议。”", "「但是预算不够。」我反对！"]),
+        ("zh", ["因为这项工程的费用太高，", "所以我们不能同意这个建议。"]),
+        ("ja", ["この法案には賛成です。", "「予算が足りません。」"]),
+        ("th", ["ผมเห็นด้วยกับท่านประธานครับ", "แต่งบประมาณไม่เพียงพอ"]),
+    ],
+)
+def test_scripts_without_spaces_are_cut_at_sentences_or_clauses(language, parts):
+    text = (" " if language == "th" else "").join(parts)
+    segments = segment(transcript(Turn("A", text), language=language), 8)
+    assert [one.text.partition(": ")[2] for one in segments] == parts
+
+
+@given(st.integers(1, 6))
+def test_a_thai_vowel_or_tone_sign_stays_with_its_letter(limit):
+    for one in segment(transcript(Turn("A", "ที่ประชุมเห็นด้วยกับข้อเสนอนี้" * 2), language="th"), limit):
+        assert unicodedata.category(one.text.partition(": ")[2][0]) == "Lo"

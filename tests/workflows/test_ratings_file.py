@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from openpyxl import Workbook
 
 from cdqi.errors import InputError
 from cdqi.tools.agreement import measure_agreement
@@ -111,3 +112,17 @@ def test_row_order_changes_no_figure(read, scores, random):
     shuffled = measure_agreement(read("\n".join([header, *rows])))
     assert shuffled.alpha == pytest.approx(clean.alpha)
     assert shuffled.interval == pytest.approx(clean.interval)
+
+
+def test_a_pasted_table_with_invisible_marks_has_no_extra_rater(read):
+    table = "```csv\nunit,rater,score\n1,Ana,1\n1,Ben,2\n2,\x1b[32mAna\x1b[0m,1\n2\u200b,Ben,1\n```"
+    found = read(table)["score"]
+    assert (found.raters, found.scores.tolist()) == (("Ana", "Ben"), [[1, 2], [1, 1]])
+
+
+def test_a_workbook_is_read_like_its_csv(tmp_path):
+    book = Workbook()
+    for row in (["My codes"], ["Unit", "Rater", "Score"], [1, "a", 10], [1, "b", 2.0]):
+        book.active.append(row)
+    book.save(path := tmp_path / "codes.xlsx")
+    assert read_ratings(path)["score"].scores.tolist() == [[10, 2]]

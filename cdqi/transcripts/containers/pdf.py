@@ -24,7 +24,7 @@ FULL_LINE = 0.75  # of the usual length; a shorter line ends its paragraph
 _OCR = "Run it through OCR (ocrmypdf, for example) and add the result."
 _BOLD_FONT = re.compile(r"(?i)bold|black|heavy|demi|cmbx")
 _SENTENCE_END = re.compile(r"""[.!?:。！？…)\]—–]["'”’»」]?\Z""")
-_LINE_NUMBER = re.compile(r"\s*(\d{1,2})(?:\s+|\Z)")
+_LINE_NUMBER = re.compile(r"\A(\d{1,2})(?:\s+|\Z)")
 
 
 @contextmanager
@@ -88,8 +88,9 @@ def _printed_lines(page: "PageObject") -> list[Line]:
         for number, piece in enumerate(text.split("\n")):
             if number:
                 lines.append(Line(""))
-            # Typesetters hide bookmarks in type too small to see.
-            if not piece.strip() or abs(size) * scale >= SMALLEST_LEGIBLE_POINTS:
+            # Typesetters hide bookmarks in type too small to see. A longer piece may start with
+            # one and go on in legible type, which pypdf does not report.
+            if len(piece.split()) != 1 or abs(size) * scale >= SMALLEST_LEGIBLE_POINTS:
                 last = lines[-1]
                 leads = last.lead == last.text and (is_bold or not piece.strip())
                 lines[-1] = Line(last.text + piece, lead=last.lead + piece if leads else last.lead)
@@ -105,7 +106,7 @@ def _without_line_numbers(page: list[Line]) -> list[Line]:
         return page
 
     def cut(text: str) -> str:
-        return text[found.end() :] if (found := _LINE_NUMBER.match(text)) else text
+        return _LINE_NUMBER.sub("", text)
 
     return [Line(cut(line.text), lead=cut(line.lead)) for line in page if cut(line.text)]
 

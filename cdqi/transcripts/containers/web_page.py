@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping
-from typing import NamedTuple
+from typing import Any, NamedTuple, cast
 
 from cdqi.transcripts.layouts import load_layout
 from cdqi.transcripts.lines import Line
@@ -94,7 +94,7 @@ class _Collector:
 def read_page_lines(markup: str) -> list[Line]:
     from lxml import etree
 
-    parser = etree.HTMLParser(target=_Collector(), encoding="utf-8", huge_tree=True)
+    collector: Any = _Collector()  # lxml needs only the methods that it has
+    parser = etree.HTMLParser(target=collector, encoding="utf-8", huge_tree=True)
     parser.feed(markup.encode())
-    lines: list[Line] = parser.close()
-    return lines
+    return cast(list[Line], parser.close())

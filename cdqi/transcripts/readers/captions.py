@@ -18,7 +18,8 @@ LAYOUT = load_layout("captions")
 UNNAMED = "Unnamed speaker"
 MIN_ROLLING_SHARE = 0.4
 MAX_ROLLING_LINES = 4
-MIN_LABELLED_SHARE = 0.2
+ALWAYS_LABELLED_SHARE = 0.8
+OFTEN_LABELLED_SHARE = 0.2
 
 
 class _Cue(NamedTuple):
@@ -32,7 +33,8 @@ class _Piece(NamedTuple):
     time: str
     text: str
     is_change: bool  # marked as a new speaker's, with or without a name
-    voice: str
+    voice: str = ""
+    opens_cue: bool = False
 
 
 def recognises(document: Document) -> bool:
@@ -109,13 +111,13 @@ def _new_lines(before: list[str], lines: list[str]) -> list[str]:
 
 def _pieces(cues: Sequence[_Cue]) -> Iterator[_Piece]:
     for time, lines in cues:
-        for line in lines:
+        for number, line in enumerate(lines):
             if "<v" not in line and ">>" not in line and "&" not in line and line[0] not in "-[":
-                yield _Piece(time, line, False, "")
+                yield _Piece(time, line, False, "", number == 0)
                 continue
             first, *rest = LAYOUT["change"].split(line)
             if first:
-                yield _Piece(time, tidy(html.unescape(first)), False, "")
+                yield _Piece(time, tidy(html.unescape(first)), False, "", number == 0)
             for voice, bracketed, text in zip(rest[::3], rest[1::3], rest[2::3], strict=True):
                 name = tidy(html.unescape(voice or bracketed or ""))
                 yield _Piece(time, tidy(html.unescape(text)), True, name)
@@ -124,15 +126,18 @@ def _pieces(cues: Sequence[_Cue]) -> Iterator[_Piece]:
 def _labels(pieces: list[_Piece], cues: int) -> Labels:
     if voices := {i: Label(x.voice, x.text) for i, x in enumerate(pieces) if x.voice}:
         return voices
-    labels, unread = by_colon([piece.text for piece in pieces])
-    if len(labels) + len(unread) >= 0.8 * cues > 1:  # as in Zoom, whose users name themselves
-        return {
-            i: Label(found["name"], pieces[i].text[found.end() :])
-            for i, piece in enumerate(pieces)
-            if (i == 0 or pieces[i - 1].time != piece.time or i in labels)
-            and (found := LAYOUT["any_label"].match(piece.text))
-        } | labels
-    if len(labels) >= MIN_LABELLED_SHARE * cues:
+    # Zoom opens every cue with a name, and its users call themselves anything.
+    opening = {
+        i: Label(found["name"], piece.text[found.end() :])
+        for i, piece in enumerate(pieces)
+        if piece.opens_cue and (found := LAYOUT["any_label"].match(piece.text))
+    }
+    if len(opening) == len(pieces):
+        return opening
+    labels, _ = by_colon([piece.text for piece in pieces])
+    if len(opening) >= ALWAYS_LABELLED_SHARE * cues:
+        return labels | opening
+    if len(labels) >= max(2, OFTEN_LABELLED_SHARE * cues):
         return labels
     # Where names are rare, a colon at the start of a line is usually part of a sentence.
     counts = Counter(label.name for label in labels.values())

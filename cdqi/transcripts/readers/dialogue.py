@@ -7,7 +7,7 @@ from cdqi.transcripts.documents import Document
 from cdqi.transcripts.draft import Draft
 from cdqi.transcripts.lines import Line
 from cdqi.transcripts.readers import labels as ways
-from cdqi.transcripts.readers.labels import LAYOUT, Cast, Labels
+from cdqi.transcripts.readers.labels import LAYOUT, Cast, Label, Labels
 
 # Formatting is better evidence than punctuation, so it wins even when it finds somewhat fewer.
 MARKED_PREFERENCE = 1.5
@@ -47,7 +47,11 @@ def read(document: Document) -> list[Draft]:
             draft.skip(line.text)
         else:
             draft.add(line.text)
-    draft.warnings.extend(_doubts(lines, labels, unread if labels is by_colon else {}))
+    if is_marked:
+        leads = ((i, x.lead) for i, x in enumerate(lines) if x.lead not in ("", x.text))
+        unread = {i: Label(lead) for i, lead in leads}
+    unread = {i: label for i, label in unread.items() if i not in labels}
+    draft.warnings.extend(_doubts(lines, labels, unread))
     return [draft]
 
 
@@ -82,19 +86,9 @@ def _doubts(lines: Sequence[Line], labels: Labels, unread: Labels) -> Iterator[s
     passed = [label.name for i, label in unread.items() if i > first]
     if len(passed) * 5 > len(labels) and len(passed) > 1:
         yield (
-            f"{len(passed)} lines that open like '{passed[0]}:' were read as speech, not as a new "
+            f"{len(passed)} lines that open like '{passed[0]}' were read as speech, not as a new "
             "speaker. If they are speakers, give each a short, capitalised name."
         )
-    # A label too long or too odd for any pattern gives itself away by recurring.
-    openings = Counter(
-        found[0]
-        for i, line in enumerate(lines)
-        if i > first and i not in labels and (found := LAYOUT["possible_label"].match(line.text))
-    )
-    for opening, count in openings.most_common(1):
-        if count > 2:
-            yield (
-                f"{count} lines open with '{opening}' and were read as speech. If that is a "
-                "speaker, this layout needs a profile."
-            )
+    speech = (line.text for i, line in enumerate(lines) if i > first and i not in labels)
+    yield from ways.missed(speech, [label.name for label in labels.values()])
     yield from unnamed_warning(set(counts))

@@ -19,6 +19,7 @@ LAYOUT = load_layout("govinfo")
 SPEECH_WIDTH = 66
 PARAGRAPH_INDENT = 4
 MAX_LABELS_AFTER_CLOSING = 4
+_RULES = ("-----", "[GRAPHIC")
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,8 +33,7 @@ class _Paragraph:
     def is_heading(self) -> bool:
         if not self.follows_gap and self.indent == PARAGRAPH_INDENT:
             return False
-        letters = [letter for letter in self.text if letter.isalpha()]
-        is_upper_case = 5 * sum(map(str.isupper, letters)) > 4 * len(letters)
+        is_upper_case = 5 * sum(map(str.isupper, self.text)) > 4 * sum(map(str.isalpha, self.text))
         return is_upper_case or bool(self.follows_gap and LAYOUT["heading"].match(self.text))
 
 
@@ -187,9 +187,9 @@ def _paragraphs(text: str) -> Iterator[_Paragraph]:
 
 
 def _continues(group: list[str], line: str, *, is_first: bool) -> bool:
-    if any(x.lstrip().startswith(("-----", "[GRAPHIC")) for x in (group[-1], line)):
+    if group[-1].lstrip().startswith(_RULES) or line.lstrip().startswith(_RULES):
         return False
-    if _indent(line) == 0:
+    if line[0] != " ":
         return not (group[-1].endswith("]") and group[0].lstrip().startswith("["))
     # The lines of a centred heading, or of a block quotation, each have their own indent.
     is_indented_block = is_first and (_indent(group[0]) != PARAGRAPH_INDENT or group[0].isupper())
@@ -249,4 +249,5 @@ def _name_drops(paragraphs: list[_Paragraph]) -> set[str]:
 
 
 def _spoken(text: str) -> str:
-    return tidy(LAYOUT["footnote"].sub("", text)).replace("``", '"').replace("''", '"')
+    text = tidy(LAYOUT["footnote"].sub("", text)) if "\\" in text else text
+    return text.replace("``", '"').replace("''", '"')

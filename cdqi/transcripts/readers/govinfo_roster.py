@@ -8,6 +8,7 @@ import unicodedata
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from itertools import pairwise
 
 from cdqi.transcripts.dates import iso_date
@@ -29,6 +30,7 @@ class Seat:
     is_chair: bool = False
 
 
+@lru_cache(maxsize=4096)
 def name_key(name: str) -> str:
     return re.sub(r"[^a-z]", "", unicodedata.normalize("NFKD", name).lower())
 

@@ -7,7 +7,8 @@ A speaker's label stands on its own line in one of three styles: `Name:`, `<Name
 import re
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass
+from functools import cache, lru_cache, partial
+from typing import NamedTuple
 
 from cdqi.text import find_header, parse_table
 from cdqi.transcripts.dates import iso_date
@@ -19,11 +20,10 @@ from cdqi.transcripts.lines import Line
 LAYOUT = load_layout("knesset")
 MAX_NAME_WORDS = 4
 MAX_REPEATS_AS_SPEECH = 3
-_STRAIGHT_QUOTES = str.maketrans("״“”„׳‘’", '""""\'\'\'')
+_DOUBLE_QUOTE, _SINGLE_QUOTE = re.compile("[״“”„]"), re.compile("[׳‘’]")
 
 
-@dataclass(frozen=True, slots=True)
-class _Line:
+class _Line(NamedTuple):
     text: str  # without the style's marks
     plain: str  # the same, with straight quotation marks
     label: str = ""  # what stands before the first colon, if it could be a label
@@ -51,6 +51,7 @@ def read(document: Document) -> list[Draft]:
 
     draft = Draft(metadata=_metadata(front))
     draft.skip(" ".join(line.text for line in lines[:start]))
+    speaker = cache(partial(_speaker, attendees=attendees, parties=parties))
     is_vote = False
     for i, line in enumerate(body):
         is_vote = bool(
@@ -59,8 +60,7 @@ def read(document: Document) -> list[Draft]:
         )
         if i in labels:
             is_vote = False
-            speaker = _speaker(labels[i], line.tag, attendees, parties)
-            draft.start_turn(speaker, line.after_label)
+            draft.start_turn(speaker(labels[i], line.tag), line.after_label)
         elif draft.awaits_speech and not LAYOUT["note"].match(line.plain) and not is_vote:
             draft.add(line.text)
         elif LAYOUT["closing"].match(line.plain) or LAYOUT["written"].match(line.plain):
@@ -102,6 +102,7 @@ def _lines(document: Document) -> list[Line]:
     return Document(document.name, "", tuple(lines)).lines
 
 
+@lru_cache(maxsize=256)  # labels recur
 def _parse_line(line: Line) -> _Line:
     text, tag = line.text, None
     is_marked, is_heading = line.underlined, line.centred
@@ -114,10 +115,11 @@ def _parse_line(line: Line) -> _Line:
     elif text.startswith("<") or text.endswith(":>") or text == ">":
         is_heading = is_heading or (text.startswith("<") and text.endswith(">"))
         text, is_marked = re.sub(r"^[< ]+|(?<=:) ?>|>$", "", text).strip(), True
-    plain = text.translate(_STRAIGHT_QUOTES).replace("''", '"')
-    if LAYOUT["contents_entry"].match(plain):
+    plain = _DOUBLE_QUOTE.sub('"', _SINGLE_QUOTE.sub("'", text)).replace("''", '"')
+    has_colon = ":" in plain
+    if has_colon and LAYOUT["contents_entry"].match(plain):
         return _Line(text, plain)
-    if match := LAYOUT["label"].match(plain):
+    if has_colon and (match := LAYOUT["label"].match(plain)):
         label, after = match["label"], text.partition(":")[2].strip()
     else:
         # Stenographers sometimes forget the colon.
@@ -153,11 +155,8 @@ def _attendees(front: list[_Line]) -> dict[str, str]:
 
 
 def _find_labels(body: list[_Line], attendees: dict[str, str]) -> dict[int, str]:
-    candidates = {
-        i: line
-        for i, line in enumerate(body)
-        if line.tag or (line.label and _could_be_name(line, attendees))
-    }
+    could_be_name = cache(partial(_could_be_name, attendees=attendees))
+    candidates = {i: x for i, x in enumerate(body) if x.tag or (x.label and could_be_name(x))}
     alone = {i: x for i, x in candidates.items() if x.plain.endswith(":")}
     counts = Counter(_key(_name_and_party(line.label)[0]) for line in alone.values())
     marked = {_key(_name_and_party(x.label)[0]) for x in alone.values() if x.is_marked}
@@ -165,8 +164,11 @@ def _find_labels(body: list[_Line], attendees: dict[str, str]) -> dict[int, str]
 
     known_words = {word for key in marked for word in key.split()}
 
-    labels = {}
+    labels: dict[int, str] = {}
     for i, line in candidates.items():
+        if line.tag:
+            labels |= {i: line.label} if line.label else {}
+            continue
         name, party = _name_and_party(line.label)
         key, words = _key(name), len(name.split())
         is_known = bool(
@@ -176,9 +178,7 @@ def _find_labels(body: list[_Line], attendees: dict[str, str]) -> dict[int, str]
             or LAYOUT["chair"].match(line.label)
             or LAYOUT["interjection"].match(name)
         )
-        if line.tag:
-            is_label = True
-        elif i in alone:
+        if i in alone:
             is_name = bool(party or LAYOUT["office"].match(name)) or 1 < words <= MAX_NAME_WORDS
             is_known = is_known or key in known_words
             is_label = is_known or line.is_marked or (is_name and not marks_are_usual)
@@ -207,6 +207,7 @@ def _could_be_name(line: _Line, attendees: dict[str, str]) -> bool:
     )
 
 
+@lru_cache(maxsize=4096)
 def _name_and_party(label: str) -> tuple[str, str | None]:
     party = None
     if match := LAYOUT["aside"].match(label):
@@ -217,6 +218,7 @@ def _name_and_party(label: str) -> tuple[str, str | None]:
     return label, party
 
 
+@lru_cache(maxsize=4096)
 def _key(name: str, max_words: int | None = None) -> str:
     """A name without the titles, hyphens and word order that vary between mentions."""
     if honorific := LAYOUT["honorific"].match(name):

@@ -2,18 +2,20 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from cdqi.text import count_words, is_unspaced
 from cdqi.transcripts.draft import Speaker
 from cdqi.transcripts.layouts import load_layout
 from cdqi.transcripts.lines import Line
+from cdqi.wording import counted
 
 LAYOUT = load_layout("dialogue")
 MAX_NAME_WORDS = 6
 MAX_UNCASED_NAME_WORDS = 3
 MAX_MARKED_LABEL_WORDS = 25
+MAX_REPEATS_AS_SPEECH = 2
 
 
 class Label(NamedTuple):
@@ -86,13 +88,32 @@ def by_style(lines: Sequence[Line]) -> Labels:
         found = {i: label for i in members if (label := _marked_label(lines[i].text, ""))}
         alone = sum(i + 1 < len(lines) and lines[i + 1].style != style for i in found)
         names = {label.name.casefold() for label in found.values()}
-        recur = 1 < len(names) <= 0.8 * len(found) and all(map(is_capitalised, names_of(found)))
+        recur = 1 < len(names) <= 0.8 * len(found) and all(map(is_capitalised, _names(found)))
         if alone >= 0.8 * len(members) and (recur or LAYOUT["label_style"].search(style)):
             labels |= found
     return labels
 
 
-def names_of(labels: Labels) -> set[str]:
+def missed(speech: Iterable[str], labels: Sequence[str]) -> Iterator[str]:
+    """A warning of a label that no pattern found. It recurs, or has a title that others have."""
+    match = LAYOUT["possible_label"].match
+    colons = (line for line in speech if ":" in line or "：" in line)
+    openings = Counter(found[0] for found in map(match, colons) if found)
+    first_words = Counter(label.partition(" ")[0] for label in set(labels) if " " in label)
+    for opening, count in openings.most_common():
+        word, _, rest = opening.partition(" ")
+        is_titled = first_words[word] > 1 and is_capitalised(re.split("[,(]", rest)[0])
+        # Speakers often open a point with one word and a colon.
+        often = MAX_REPEATS_AS_SPEECH if rest else max(MAX_REPEATS_AS_SPEECH, len(labels) / 20)
+        if is_titled or count > often:
+            yield (
+                f"'{opening}' opens {counted(count, 'line')} that cdqi read as speech. If it is a "
+                "speaker, this layout needs a profile whose 'speaker' pattern matches it."
+            )
+            return
+
+
+def _names(labels: Labels) -> set[str]:
     return {label.name.partition(",")[0] for label in labels.values()}
 
 

@@ -10,6 +10,7 @@ import regex
 from cdqi.transcripts.documents import Document
 from cdqi.transcripts.draft import Draft, Speaker
 from cdqi.transcripts.readers import Reader
+from cdqi.transcripts.readers.labels import by_colon, missed
 from cdqi.transcripts.timed_patterns import Deadline, compile_pattern, time_limit
 
 if TYPE_CHECKING:
@@ -17,10 +18,25 @@ if TYPE_CHECKING:
 
 MAX_NAME_CHARACTERS = 150
 MAX_NOTE_LINES = 8
+TRIAL_LINES = 2000
 
 
 def reader(profile: "TextProfile") -> Reader:
     return Reader(profile.name, partial(_recognises, profile), partial(_read, profile))
+
+
+def builtin_reader(profile: "TextProfile") -> Reader:
+    """Nobody chose a built-in profile, so it must also find most of what look like labels."""
+
+    def recognises(document: Document) -> bool:
+        if not _recognises(profile, document):
+            return False
+        start = max(0, (len(document.lines) - TRIAL_LINES) // 2)
+        texts = [line.text for line in document.lines[start : start + TRIAL_LINES]]
+        found = sum(bool(compile_pattern(profile.speaker).match(text)) for text in texts)
+        return found * 2 > len(by_colon(texts)[0])
+
+    return replace(reader(profile), recognises=recognises)
 
 
 def _recognises(profile: "TextProfile", document: Document) -> bool:
@@ -58,6 +74,8 @@ def _read_proceedings(
     )
     speakers: dict[str, Speaker] = {}  # by label
     met: dict[str, Speaker] = {}  # by name
+    labels: list[str] = []
+    unlabelled: list[str] = []
 
     def spoken(text: str, seconds: float) -> str:
         for removal in removals:
@@ -72,6 +90,7 @@ def _read_proceedings(
         if label and 0 < len((label["name"] or "").strip()) <= MAX_NAME_CHARACTERS:
             said = label.groupdict().get("text") or ""
             key = label[0].removesuffix(said)
+            labels.append(key)
             if key not in speakers:
                 speakers[key] = _speaker(profile, label, key, deadline)
             who = met[speakers[key].name] = _recalled(speakers[key], met)
@@ -82,7 +101,9 @@ def _read_proceedings(
         elif any(skip.match(line, timeout=seconds) for skip in skips):
             draft.skip(line)
         else:
+            unlabelled += [line] if draft.is_speaking else []
             draft.add(spoken(line, seconds))
+    draft.warnings.extend(missed(unlabelled, labels))
 
 
 def _speaker(

@@ -63,7 +63,7 @@ def readers(document: Document, options: ReadOptions) -> Iterator[Reader]:
     yield Reader("captions", captions.recognises_text, captions.read_text)
     # Tried only now, so that a table without the right columns is told which it lacks.
     yield Reader("table", table.resembles, read_table)
-    yield from map(profiled.reader, builtin_profiles())
+    yield from map(profiled.builtin_reader, builtin_profiles())
     if dialogue.is_settings(document):
         if Path(document.name).suffix.lower() in (".yaml", ".yml"):
             raise Companion(f"{document.name} holds settings or data, not a transcript.")

@@ -3,7 +3,6 @@
 import pytest
 
 from cdqi.transcripts.reading import read_transcripts
-from cdqi.transcripts.values import Turn
 
 HEARING = """<html>
 <title> - FERRIES &amp; PIERS</title>
@@ -52,13 +51,19 @@ so its lines are longer.
 def test_only_what_was_spoken_is_kept(read):
     transcript = read(HEARING)
     opening = "The committee will come to order for a semi-annual review."
-    assert transcript.turns == (
-        Turn("Chairwoman Reed", f"{opening}\nMr. Cy Lund. He runs the league.\nMr. Lund.", "chair"),
-        Turn("Mr. Lund", 'Ferries are "old."\nThey need help.', "witness"),
-        Turn("Mr. Stone", "How old----", "chair", cut_off=True),
-        Turn("Mr. Lund", "Very.", "witness"),
-        Turn("Ms. Moss of Texas", "Thanks.", "member", "R"),
-    )
+    assert [(x.speaker, x.text, x.role, x.cut_off) for x in transcript.turns] == [
+        (
+            "Chairwoman Reed",
+            f"{opening}\nMr. Cy Lund. He runs the league.\nMr. Lund.",
+            "chair",
+            False,
+        ),
+        ("Mr. Lund", 'Ferries are "old."\nThey need help.', "witness", False),
+        ("Mr. Stone", "How old----", "chair", True),
+        ("Mr. Lund", "Very.", "witness", False),
+        ("Ms. Moss of Texas", "Thanks.", "member", False),
+    ]
+    assert transcript.turns[-1].party == "R"
     assert transcript.metadata == {
         "title": "FERRIES & PIERS",
         "term": "111",
@@ -68,6 +73,48 @@ def test_only_what_was_spoken_is_kept(read):
     assert transcript.format == "govinfo"
     # The sample is mostly front matter and inserts, and that is its only oddity.
     assert ["in no turn" in warning for warning in transcript.warnings] == [True]
+
+
+COLUMNS = """\
+BEN STONE, Jr., Maine                DEE MOSS, Texas
+EVE HOLT, New                        AL HOLT, Utah
+    York
+"""
+
+
+def seats(read, columns=COLUMNS, heading="House Hearing, 111"):
+    hearing = HEARING.replace("BEN STONE, Maine                     DEE MOSS (R-TX)\n", columns)
+    more = "    Ms. Holt of New York. Yes.\n    Mr. Holt. No.\n    [Whereupon"
+    hearing = hearing.replace("    [Whereupon", more).replace("House Hearing, 111", heading)
+    return {
+        x.speaker: (x.party, x.details.get("majority"), x.details.get("state"))
+        for x in read(hearing).turns
+    }
+
+
+def test_the_roster_gives_party_side_and_state(read):
+    assert seats(read) == {
+        "Chairwoman Reed": ("D", "majority", "Ohio"),
+        "Mr. Lund": (None, None, None),
+        "Mr. Stone": ("D", "majority", "Maine"),
+        "Ms. Moss of Texas": ("R", "minority", "Texas"),
+        "Ms. Holt of New York": ("D", "majority", "New York"),
+        "Mr. Holt": (None, None, None),  # either of two
+    }
+    assert seats(read, heading="House Hearing, 112")["Mr. Stone"][0] == "R"
+    assert seats(read, heading="Senate Hearing, 112")["Mr. Stone"][0] == "D"
+    assert seats(read, heading="House Hearing, 140")["Mr. Stone"] == (None, "majority", "Maine")
+
+
+@pytest.mark.parametrize(
+    "above",
+    [
+        "                JO WREN, Iowa, Vice Chairman of Ferries\n",
+        "SENATE                               HOUSE OF REPRESENTATIVES\n",
+    ],
+)
+def test_columns_that_may_not_be_the_two_sides_give_only_the_state(read, above):
+    assert seats(read, above + COLUMNS)["Mr. Stone"] == (None, None, "Maine")
 
 
 def test_a_second_sitting_is_read(read):
