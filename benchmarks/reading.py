@@ -1,6 +1,6 @@
-"""Time the readers on a folder of transcripts, once and at ten times its size.
+"""Time the readers on folders of transcripts, once and at ten times their size.
 
-Usage: python -m benchmarks.reading FOLDER
+Usage: python -m benchmarks.reading FOLDER...
 """
 
 import sys
@@ -48,10 +48,10 @@ def enlarged(file: Path, folder: Path, times: int) -> Path:
     return copy
 
 
-def main(folder: Path) -> None:
+def main(folders: Sequence[Path]) -> None:
     kinds = defaultdict(list)
     # This first pass also loads the libraries, the language model and the person lists.
-    for file in sorted(path for path in folder.rglob("*") if path.is_file()):
+    for file in sorted(path for folder in folders for path in folder.rglob("*") if path.is_file()):
         try:
             kinds[read_transcripts(file)[0].format, file.suffix.lower()].append(file)
         except InputError:
@@ -75,4 +75,4 @@ def main(folder: Path) -> None:
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]))
+    main([Path(folder) for folder in sys.argv[1:]])

@@ -26,9 +26,7 @@ _BY_SUFFIX = {
 
 
 def companion(path: Path, kind: str) -> Companion:
-    return Companion(
-        f"{path.name} is {kind}, not a transcript. Add the folder that holds the sittings."
-    )
+    return Companion(f"{path.name} is {kind}, not a transcript. Only the sittings need adding.")
 
 
 def refuse_companion(path: Path, root: str | None) -> None:

@@ -13,6 +13,8 @@ from cdqi.transcripts.timed_patterns import MAX_PATTERN_CHARACTERS, compile_patt
 
 pattern = lru_cache(maxsize=256)(compile_pattern)
 _NAME = re.compile(r"[^\W\d][\w.-]*")
+_STRING = re.compile(r"'[^']*'|\"[^\"]*\"")
+_PREFIXED = re.compile(r"(?<!xml)(?<!:):(?!:)")
 _IS_ANCHORED = re.compile(r"\s*(?:[/.(@]|[\w-]+\()")
 
 
@@ -20,10 +22,12 @@ def check_path(path: str) -> str:
     """Raises ValueError, which pydantic reports under the field's name."""
     if len(path) > MAX_PATTERN_CHARACTERS:
         raise ValueError(f"a path may have at most {MAX_PATTERN_CHARACTERS:,} characters")
+    if _PREFIXED.search(_STRING.sub("", path)):
+        raise ValueError(f"{path!r} has a namespace prefix; write names without prefixes")
     try:
-        _compiled(path)(etree.Element("empty"))
+        _compiled(path)  # only compiled, since running it has no time limit here
     except etree.XPathError as error:
-        raise ValueError(f"{path!r} is not XPath 1.0 without prefixes ({error})") from error
+        raise ValueError(f"{path!r} is not XPath 1.0 ({error})") from error
     return path
 
 

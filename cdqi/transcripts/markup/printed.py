@@ -29,6 +29,7 @@ def mark_up(element: Element, rules: PrintedText) -> None:
     add("aside", text[: first.start()] + "\n" + (text[end:] if end else ""))
     text = text[first.start() : end]
     for rule in rules.furniture:
+        add("aside", " ".join(match[0] for match in pattern(rule).finditer(text)))
         text = pattern(rule).sub("", text)
     text = re.sub(r"\n\n+", "\n", pattern(rules.broken_word).sub("", text))
 
