@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from cdqi.agents.detectors.interface import Jobs
+from cdqi.agents.rating_requests import object_schema
 from cdqi.agents.templates import render
 from cdqi.agents.writer import Answer, Writer, blank_or_repeated
 from cdqi.languages import language_name
@@ -21,12 +22,7 @@ class Summariser:
 
     def requests(self, groups: Sequence[Sequence[str]]) -> Jobs:
         system = render("summariser_system", language=language_name(self.writer.language))
-        schema = {
-            "type": "object",
-            "properties": {"summary": self.writer.line("The key point", _SUMMARY_CHARACTERS)},
-            "required": ["summary"],
-            "additionalProperties": False,
-        }
+        schema = object_schema({"summary": self.writer.line("The key point", _SUMMARY_CHARACTERS)})
         shown = ([text[:_MOST_CHARACTERS] for text in group[:_MOST_ARGUMENTS]] for group in groups)
         prompts = (render("summarise", arguments=each) for each in shown)
         return {self.writer.model: [Request(system, "", p, schema, check=_blank) for p in prompts]}

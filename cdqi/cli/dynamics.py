@@ -49,6 +49,7 @@ def dynamics(
     yes: options.Yes = False,
     budget: options.Budget = None,
     dry_run: options.DryRun = False,
+    half_price: options.HalfPrice = False,
     study: StudyFolder = Path("study"),
     as_json: AsJson = False,
 ) -> None:
@@ -57,7 +58,7 @@ def dynamics(
     from cdqi.cli.live_progress import LiveProgress
 
     with reporting_errors(as_json), LiveProgress() as progress:
-        result = Study(study, dry_run=dry_run).dynamics(
+        result = Study(study, half_price=half_price, dry_run=dry_run).dynamics(
             paths or (),
             selection=selection,
             against=against,

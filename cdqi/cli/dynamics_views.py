@@ -47,7 +47,7 @@ def show_problems(result: DynamicsResult) -> None:
             say(line, "red", err)
         if len(lines) > _EXAMPLES_SHOWN:
             say(f"{len(lines) - _EXAMPLES_SHOWN:,} more are in --json.", "red", err)
-    if result.failures:
+    if result.failures and (result.method.summariser or result.method.detector != "fast"):
         say("The same command asks again for what failed, and for nothing else.", "red", err)
 
 

@@ -1,6 +1,7 @@
 """From a corpus to its stored argument dynamics, a batch of discussions at a time."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from pathlib import Path
@@ -8,11 +9,12 @@ from pathlib import Path
 import numpy as np
 
 from cdqi.agents.argument_miner import arguments_among, bare
+from cdqi.agents.asker import request_key
 from cdqi.agents.detectors.interface import Confidences, Jobs, Window
 from cdqi.agents.progress import Progress
 from cdqi.agents.summariser import Summariser
 from cdqi.agents.writer import Writer
-from cdqi.errors import InputError
+from cdqi.errors import AwaitingBatch, InputError
 from cdqi.models.embeddings import Embedder, TextEmbedder
 from cdqi.models.spec import parse_model
 from cdqi.models.stored_embeddings import StoredEmbedder
@@ -72,6 +74,7 @@ def dynamics(folder: Path, job: DynamicsJob, terms: Terms, progress: Progress) -
 class _Run:
     def __init__(self, crew: Crew, method: DynamicsMethod) -> None:
         self._crew, self._method, self._agreed = crew, method, False
+        self._waiting: AwaitingBatch | None = None
         self._detector = open_detector(method.detector, crew)
         self._detections = Detections(crew.study.database)
         self.rows = discussion_rows(crew.study)
@@ -89,7 +92,7 @@ class _Run:
             open_embedder,
             Summariser(Writer(model, crew.asker, language)) if model else None,
             self._clear,
-            lambda jobs: sum(map(len, crew.asker.unanswered(jobs).values())),
+            self._causes,
         )
 
     def work(self) -> None:
@@ -99,11 +102,26 @@ class _Run:
         done = len(tasks) - len(left)
         for batch in self.plan.batches(left):
             progress.step(f"Analysing: {done:,} of {counted(len(tasks), 'discussion')} done")
-            for each, confidences in zip(batch, self._detect(batch), strict=True):
-                if not self.rows.is_complete(each.task.key):
-                    found = self._analyst.analyse(each.transcript, each.placed, confidences)
-                    self.rows.save(each.task.key, found, complete=not found.failures)
-                    done += 1
+            with self._past_batches():
+                for each, confidences in zip(batch, self._detect(batch), strict=True):
+                    if not self.rows.is_complete(each.task.key):
+                        with self._past_batches():
+                            self._analyse(each, confidences)
+                            done += 1
+        if self._waiting:
+            raise self._waiting
+
+    @contextmanager
+    def _past_batches(self) -> Iterator[None]:
+        """While one discussion waits for a provider's batch, the others submit theirs."""
+        try:
+            yield
+        except AwaitingBatch as pause:
+            self._waiting = pause
+
+    def _analyse(self, opened: OpenTask, confidences: Confidences) -> None:
+        found = self._analyst.analyse(opened.transcript, opened.placed, confidences)
+        self.rows.save(opened.task.key, found, complete=not found.failures)
 
     def _undetected(self, batch: Sequence[OpenTask]) -> Sequence[OpenTask]:
         new = [each for each in batch if self._detections.find(each.detection) is None]
@@ -158,6 +176,10 @@ class _Run:
         """The estimate is a guess, so one that found nothing to ask cannot stand for consent."""
         if jobs and not self._agreed:
             self._agree(self._crew.estimate(jobs))
+
+    def _causes(self, jobs: Jobs) -> list[str]:
+        keys = [request_key(model, each) for model, requests in jobs.items() for each in requests]
+        return list(self._crew.study.judgments.failures(keys).values())
 
 
 def _windows(batch: Sequence[OpenTask]) -> list[Window]:

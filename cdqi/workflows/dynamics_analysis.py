@@ -23,6 +23,7 @@ from cdqi.workflows.detector_choice import open_detector
 from cdqi.workflows.dynamics_values import Argument, Discussion, DynamicsMethod, Narrative, Speaker
 
 _MOST_FAILED_SHARE = 0.05
+_UNREAD = "the detector cannot read their language. Use --detector cascade:MODEL."
 
 
 def analyse_transcript(
@@ -51,7 +52,7 @@ class Analyst:
     open_embedder: Callable[[str], TextEmbedder]
     summariser: Summariser | None = None
     clear: Callable[[Jobs], None] = lambda _: None  # returns only if these may be asked
-    unanswered: Callable[[Jobs], int] = lambda _: 0
+    causes: Callable[[Jobs], list[str]] = lambda _: []  # of those that were asked and failed
 
     def analyse(
         self, transcript: Transcript, placed: Sequence[PlacedWindow], confidences: Confidences
@@ -64,10 +65,16 @@ class Analyst:
             windows=len(placed),
             failed_windows=failed,
             arguments=[_argument(at, transcript, *each) for at, each in enumerate(chosen)],
-            failures=[f"{failed:,} of {counted(len(placed), 'window')} could not be judged."]
-            * bool(failed),
         )
-        if self.method.detect_only or failed > _MOST_FAILED_SHARE * len(placed):
+        too_many = failed > _MOST_FAILED_SHARE * len(placed)
+        if failed:
+            windows = [p.window for p, c in zip(placed, confidences, strict=True) if np.isnan(c)]
+            causes = self.causes(self.detector.requests(windows, found.language))
+            if causes or too_many:
+                share = f"{failed:,} of {counted(len(placed), 'window')}"
+                cause = causes[0] if causes else _UNREAD
+                found = replace(found, failures=[f"{share} could not be judged: {cause}"])
+        if self.method.detect_only or too_many:
             return found
         windows = bare(each for each, _ in chosen)
         return self._measured(self._described(found, windows), transcript.turns, windows)
@@ -91,8 +98,10 @@ class Analyst:
             replace(argument, topic=each.topic, stance=each.stance)
             for argument, each in zip(found.arguments, descriptions, strict=True)
         ]
-        failed = self.unanswered(jobs)
-        failures = [f"{counted(failed, 'request')} for topic and stance failed."] * bool(failed)
+        failures = [
+            f"No topic or stance for {counted(count, 'argument')}: {cause}"
+            for cause, count in Counter(self.causes(jobs)).items()
+        ]
         return replace(found, arguments=arguments, failures=found.failures + failures)
 
     def _measured(

@@ -28,7 +28,7 @@ class Tally:
     """What a corpus's figures need of its discussions, without their text."""
 
     def __init__(self, name: str, discussions: Iterable[Discussion]) -> None:
-        self.name, self.measured = name, 0
+        self.name, self.measured, self.unjudged = name, 0, 0
         self.figures: dict[str, list[float | None]] = defaultdict(list)
         self.curves: list[list[float]] = []
         self.clusterings: dict[str, list[Measures]] = defaultdict(list)
@@ -40,6 +40,7 @@ class Tally:
         self.failures: list[str] = []
         for discussion in discussions:
             self.failures += [f"{discussion.id}: {cause}" for cause in discussion.failures]
+            self.unjudged += 0 if discussion.failures else discussion.failed_windows
             self._add_measures(discussion)
             self._add_speakers(discussion)
 
@@ -121,6 +122,11 @@ def _notes(sides: list[Tally]) -> list[str]:
         for side in sides
         if (missing := side.figures.get("dis", []).count(None))
     ]
+    if unjudged := sum(side.unjudged for side in sides):
+        notes.append(
+            f"{counted(unjudged, 'window')} in a language that the detector cannot read went "
+            "unjudged. See each discussion's failed_windows."
+        )
     if len(embedders := sorted({name for side in sides for name in side.embedders})) > 1:
         notes.append(
             "Distances from different embedding models are not on one scale. Before you pool or "

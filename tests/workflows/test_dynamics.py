@@ -4,10 +4,11 @@ from math import sqrt
 import pytest
 
 from cdqi import Study
-from cdqi.errors import InputError
+from cdqi.errors import AwaitingBatch, InputError
 from cdqi.models.embeddings import DEFAULT_EMBEDDER, ENGLISH_EMBEDDER
 from cdqi.store.study import StudyStore
 from cdqi.transcripts.reading import read_transcripts
+from cdqi.workflows.detector_choice import open_detector
 from cdqi.workflows.dynamics_analysis import analyse_transcript
 from cdqi.workflows.dynamics_result import stored_dynamics
 from tests.debates import GERMAN, SMALL_TALK, THEMES, BecauseDetector, write_debate, write_debates
@@ -180,9 +181,59 @@ def test_many_failed_windows_give_no_measures_until_they_are_judged(study, debat
     detector.fails_on = "Rents"
     failed = study.dynamics(debates / "debate0.csv")
     assert failed.transcripts[0].measures is None
-    assert failed.failures == ["debate0: 4 of 24 windows could not be judged."]
+    assert failed.failures[0].startswith("debate0: 4 of 24 windows could not be judged")
     detector.fails_on = None
     assert study.dynamics().transcripts[0].measures.arguments == 12
+
+
+def test_a_stray_window_in_another_language_is_noted_and_is_no_failure(study, debates, detector):
+    detector.fails_on = "Brücke"
+    write_debate(debates / "a.csv", [*[("Bo", SMALL_TALK)] * 30, GERMAN[0]])
+    result = study.dynamics(debates / "a.csv")
+    assert (result.failures, result.transcripts[0].failed_windows) == ([], 1)
+    assert "1 window in a language" in " ".join(result.notes)
+
+
+class ChatJudge:
+    def __init__(self, refusing=()):
+        self.refusing = refusing
+
+    def __call__(self, call):
+        field, excerpt = next(iter(call.schema["properties"])), call.text
+        if any(field == asked and word in excerpt for asked, word in self.refusing):
+            return Fault("refused")
+        if field == "argument":
+            return {"argument": "because" in excerpt, "certainty": 4}
+        return {"topic": "housing", "stance": "against"}
+
+
+def test_a_chat_detector_is_asked_again_only_for_what_failed(study, debates, serving, monkeypatch):
+    monkeypatch.setattr("cdqi.workflows.dynamics.open_detector", open_detector)
+    server = serving(judge := ChatJudge([("argument", "Rents"), ("topic", "bridge")]))
+    study.add(debates / "debate0.csv")
+    assert "4 of 24 windows could not be judged" in study.dynamics(detector=WRITER).failures[0]
+    judge.refusing = [("topic", "bridge")]
+    assert "No topic or stance for 4 arguments" in study.dynamics(detector=WRITER).failures[0]
+    judge.refusing, asked = (), len(server.calls)
+    result = study.dynamics(detector=WRITER)
+    assert (result.failures, len(server.calls) - asked) == ([], 4)
+    assert {(a.topic, a.stance) for a in result.transcripts[0].arguments} == {
+        ("housing", "against")
+    }
+
+
+def test_every_discussion_submits_its_batch_before_the_run_pauses(study, debates, detector):
+    describe, submitted = detector.describe, []
+
+    def submitting(arguments, language):
+        submitted.append(arguments)
+        raise AwaitingBatch("Waiting.")
+
+    detector.describe = submitting
+    with pytest.raises(AwaitingBatch):
+        study.dynamics(debates)
+    detector.describe = describe
+    assert len(submitted) == len(study.dynamics().transcripts) == 3
 
 
 def test_a_detector_that_learns_reads_the_whole_corpus_again_when_it_grows(

@@ -13,6 +13,7 @@ Clustering = Literal["hdbscan", "communities"]
 
 SMALLEST_NARRATIVE = 3
 COMMUNITY_SIMILARITY = 0.6
+_SAME_ARGUMENT = 0.99999
 
 
 def cluster(
@@ -51,8 +52,14 @@ def _by_density(tree: csr_array, smallest: int) -> Labels:
     from hdbscan import HDBSCAN
 
     # With one sample, mutual reachability is plain distance, so the tree is all HDBSCAN needs.
-    model = HDBSCAN(min_cluster_size=smallest, min_samples=1, metric="precomputed")
-    return np.asarray(model.fit_predict(csr_matrix(tree + tree.T)), dtype=np.intp)
+    # Leaves, because excess of mass often makes one narrative of most of a hearing.
+    model = HDBSCAN(smallest, min_samples=1, metric="precomputed", cluster_selection_method="leaf")
+    labels = model.fit_predict(csr_matrix(tree + tree.T))
+    # Copies of one argument are all equally near, and such ties can split into several leaves.
+    copies = _by_threshold(tree, _SAME_ARGUMENT)
+    shared = np.full(len(labels), OUTLIER)
+    np.maximum.at(shared, copies, labels)
+    return shared[copies]
 
 
 def _by_threshold(tree: csr_array, threshold: float) -> Labels:

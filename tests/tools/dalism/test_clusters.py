@@ -42,7 +42,8 @@ def test_the_tree_is_as_short_as_that_of_the_full_matrix(shape):
 def test_both_ways_agree_with_clustering_the_full_matrix(shape, smallest):
     vectors = scattered(*shape)
     found = cluster(vectors, smallest, 0.9)
-    dense = HDBSCAN(smallest, min_samples=1, algorithm="generic").fit_predict(vectors.astype(float))
+    model = HDBSCAN(smallest, min_samples=1, algorithm="generic", cluster_selection_method="leaf")
+    dense = model.fit_predict(vectors.astype(float))
     assert members(found["hdbscan"]) == groups(dense)
     linked = connected_components(vectors @ vectors.T > 0.9)[1]
     assert members(found["communities"]) == groups(linked, smallest)
