@@ -73,7 +73,7 @@ def _root(data: bytes, origin: str) -> Code:
         root = etree.fromstring(data.lstrip(), etree.XMLParser(resolve_entities=False))
     except etree.XMLSyntaxError as error:
         raise InputError(f"{origin} is not well-formed XML ({error.msg}). {remedy}") from None
-    if etree.QName(root).localname != "CodeBook" or root.getroottree().docinfo.doctype:  # type: ignore[attr-defined]
+    if etree.QName(root).localname != "CodeBook" or root.getroottree().docinfo.doctype:  # type: ignore[union-attr]
         raise InputError(f"{origin} is XML, but not a REFI-QDA codebook. {remedy}")
     return root
 

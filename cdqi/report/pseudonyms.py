@@ -20,6 +20,8 @@ _UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}"
 _WORD = regex.compile(rf"[{_UNSPACED}]|[[\p{{L}}\p{{M}}\p{{N}}]--[{_UNSPACED}]]+", regex.V1)
 _WITHIN_A_NAME = regex.compile(r"[\s.,_'’\"׳״()\-־]{0,3}")
 _AFFILIATION = regex.compile(r"\([^()]*\)|\[[^\[\]]*\]|\bof\b.*")
+# A label often gives only the surname, so a capitalised word before it in a sentence goes too.
+_FIRST_NAME = regex.compile(r"(?<=[\p{Ll},] )\p{Lu}\p{Ll}+ $")
 _HEBREW_PREFIX = regex.compile(r"ו?(?:כש|[שבלכמ])?")
 _NAME_FIELD = regex.compile(r"(?i)(?:^|[\W_])(?:user|full|first|last|sur|nick)?name$|^speaker$")
 _IDENTIFYING_FIELD = regex.compile(r"(?i)(?:^|[\W_])id$|mail|url|phone|birth|bioguide|wiki")
@@ -34,7 +36,7 @@ def _listed(name: str) -> frozenset[str]:
 
 
 _TITLES = _listed("titles.txt")  # parts of a speaker's label that name nobody
-_COMMON_WORDS = _listed("common_words.txt")  # names only when they have a capital
+_COMMON_WORDS = _listed("common_words.txt")  # names only with a capital or, in Hebrew, a title
 
 
 @dataclass(frozen=True)
@@ -88,6 +90,9 @@ class Pseudonyms:
             return text
         pieces, done = [], 0
         for start, end, pseudonym in self._mentions(text, whole_names_only):
+            before = _FIRST_NAME.search(text, max(done, start - 40), start)
+            if before and not whole_names_only and _folded(before[0].strip()) not in _TITLES:
+                start = before.start()
             pieces += [text[done:start], pseudonym]
             done = end
         return "".join([*pieces, text[done:]])
@@ -132,7 +137,7 @@ class Pseudonyms:
             length, prefix, pseudonym = 0, 0, ""
             for skipped in _prefix_lengths(found[at][0]):
                 for words in self._phrases(text, found, at, skipped):
-                    if len(words) > length and words in known and not _is_prose(words, found[at]):
+                    if len(words) > length and words in known and not _is_prose(words, found, at):
                         length, prefix, pseudonym = len(words), skipped, known[words]
             if length:
                 yield found[at].start() + prefix, found[at + length - 1].end(), pseudonym
@@ -174,12 +179,15 @@ def _forms(label: str) -> Iterator[tuple[Words, bool]]:
             yield part, False
 
 
-def _is_prose(words: Words, first: regex.Match[str]) -> bool:
+def _is_prose(words: Words, found: list[regex.Match[str]], at: int) -> bool:
+    first = found[at]
     if len(words) > 1:  # "Member A" is a speaker, unlike "a member a year ago"
         return first[0].islower() and all(len(word) == 1 or word in _TITLES for word in words)
     [word] = words
     if word.isdecimal() or (len(word) == 1 and word.isascii()):
         return True
+    if word in _COMMON_WORDS and not word.isascii():
+        return not at or _folded(found[at - 1][0]) not in _TITLES
     return first[0].islower() and (word in _COMMON_WORDS or len(word) < 3)
 
 

@@ -99,7 +99,7 @@ def _method_notes(
     notes = []
     if len(entries) == 1:
         notes.append("Score another codebook to see differences and shared categories.")
-    aspects = {
+    aspects: dict[str, set[object]] = {
         "panel": {frozenset(each.method.panel) for each in entries},
         "unit": {(each.method.unit, each.method.segment_words) for each in entries},
         "mode": {each.method.mode for each in entries},

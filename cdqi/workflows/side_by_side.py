@@ -29,7 +29,8 @@ class Entry:
         return {self.table.units[at].transcript for at in rows}
 
     def within(self, transcripts: Sequence[str]) -> "Entry":
-        wanted, asked = set(transcripts), ~self.table.has_status("unasked").all((1, 2, 3))
+        wanted = set(transcripts)
+        asked = np.any(~self.table.has_status("unasked"), axis=(1, 2, 3))
         units = enumerate(self.table.units)
         rows = [at for at, unit in units if asked[at] and unit.transcript in wanted]
         return Entry(self.name, self.method, self.table.rows(rows))

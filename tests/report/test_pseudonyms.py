@@ -15,6 +15,7 @@ SPEAKERS = [
     "user_77",
     "山田太郎",
     "Speaker 1",
+    "ישראל אלמוני",
 ]
 PEOPLE = Pseudonyms(
     {name: at for at, name in enumerate(SPEAKERS, 1)}, [(SPEAKERS[1], "Silas Brown")]
@@ -25,6 +26,8 @@ PEOPLE = Pseudonyms(
     "text, shown",
     [
         ("Jane Doe, Ms. Doe's and DOE", "Speaker 1, Ms. Speaker 1's and Speaker 1"),
+        ("We welcome Jeb Brown. Thanks Jane", "We welcome Speaker 2. Thanks Speaker 1"),
+        ("מדינת ישראל, מר ישראל", "מדינת ישראל, מר Speaker 11"),
         ("thanks jane", "thanks Speaker 1"),
         ("Mr. Brown of Ohio has a brown file", "Speaker 2 has a brown file"),
         ("Silas is from Ohio", "Speaker 2 is from Ohio"),

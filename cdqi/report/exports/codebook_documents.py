@@ -50,7 +50,7 @@ def word_document(codebook: Codebook) -> bytes:
         table = document.add_table(0, len(block.rows[0]), style="Light List")
         table.autofit = False
         if _is_right_to_left(" ".join(row[-1] for row in block.rows[1:])):
-            table.table_direction = True  # type: ignore[assignment]
+            table.table_direction = True
         for column, inches in zip(table.columns, (0.7, 1.5, 3.8), strict=True):
             column.width = Inches(inches)
         for row in block.rows:

@@ -15,7 +15,7 @@ from cdqi.report.exports.tables import (
     field_key,
     with_interval,
 )
-from cdqi.tools.agreement import Coefficients
+from cdqi.tools.agreement import Agreement, CategoryAgreement, Coefficients
 from cdqi.tools.index import Index, in_index, mean_of_present, segment_indices
 from cdqi.tools.scores import STATUSES
 
@@ -158,7 +158,7 @@ def _agreement(scores: Published) -> Table:
     agreement = scores.agreement
     described = "category computed_on alpha alpha_low alpha_high alpha_without_length"
     described += f" {' '.join(_COEFFICIENTS)} scored_units undefined_reason"
-    parts = {"(mean)": agreement, **agreement.categories}
+    parts: dict[str, Agreement | CategoryAgreement] = {"(mean)": agreement, **agreement.categories}
     rows = [
         vars(figures)
         | {"category": name, "computed_on": on}

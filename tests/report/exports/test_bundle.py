@@ -44,7 +44,7 @@ def one_higher(content):
 
 def test_the_figures_that_the_study_reported_recompute(finished, exported, bundle):
     result = Study.replicate(bundle, sha256=exported[0].bundle_sha256)
-    assert result.replicated 
+    assert result.replicated
     assert result.not_recomputed == ["Argument dynamics: the tests across discussions."]
     scores, again = finished.scores(), result.recomputed
     own = again["scores"][scores.name]
