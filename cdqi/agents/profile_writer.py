@@ -56,6 +56,8 @@ def write_profile(
     for trial in _ranked(ask, trials) if trials else ():
         if not (trial := with_reach(trial, file, others)).check.faults:
             return trial
+    if trials:
+        raise NoProfile("the labels that recur in it do not look like speakers to the writer")
     raise NoProfile(
         "none of the usual ways of labelling speakers fits it, and an in-process writer can only "
         "choose among those"
@@ -65,14 +67,16 @@ def write_profile(
 def _ranked(ask: Ask, trials: Sequence[Trial]) -> list[Trial]:
     """Those whose speakers the model takes for people sooner than it does ordinary words.
 
-    A small model leans to yes or to no whatever it is asked, and the comparison cancels that.
+    A small model leans to one answer whatever it is asked, and the comparison cancels that.
     """
     openings = (" ".join(turn.text.split()[:3])[:20] for turn in trials[0].transcript.turns)
     lists = [list(dict.fromkeys(openings)), *(trial.check.names for trial in trials)]
     replies = ask([_judging(names[:_NAMES_JUDGED]) for names in lists])
     if failure := next((reply.failure for reply in replies if reply.failure), None):
         raise NoProfile(failure)
-    control, *chances = (reply.answer["probabilities"]["true"] for reply in replies if reply.answer)
+    control, *chances = (
+        reply.answer["probabilities"]["names"] for reply in replies if reply.answer
+    )
     # Code's own order counts too, so that only a clear preference overturns it.
     merits = {at: chance / (at + 1) for at, chance in enumerate(chances) if chance > control}
     return [trials[at] for at in sorted(merits, key=lambda at: -merits[at])]
@@ -81,7 +85,12 @@ def _ranked(ask: Ask, trials: Sequence[Trial]) -> list[Trial]:
 def _judging(names: Sequence[str]) -> Request:
     question = render("judge_speakers", names=names)
     return Request(
-        render("profile_system"), "", question, {}, opening='{"people": ', options=("true", "false")
+        render("profile_system"),
+        "",
+        question,
+        {},
+        opening="These are ",
+        options=("names", "phrases"),
     )
 
 
@@ -122,10 +131,8 @@ def _compose(
             usable.append(trial)
             if not trial.check.doubts or len(usable) > 1:  # doubts earn one more look
                 break
-        history.append(
-            {"answer": json.dumps(reply.answer, ensure_ascii=False), "findings": findings}
-            | {"trial": trial}
-        )
+        answer = json.dumps(reply.answer, ensure_ascii=False)
+        history.append({"answer": answer, "findings": findings, "trial": trial})
     if not usable:
         raise NoProfile(cause)
     return min(reversed(usable), key=lambda trial: len(trial.check.doubts))

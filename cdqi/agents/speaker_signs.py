@@ -3,11 +3,13 @@
 from collections import Counter
 from collections.abc import Sequence
 from itertools import pairwise
+from typing import TypeVar
 
 import regex
 
-MOST_CANDIDATES = 4
+T = TypeVar("T")
 
+_MOST_CANDIDATES = 4
 _CHAIR = regex.compile(
     r"(?i)chair|speaker|pr[eéä]sident|voorzitter|vorsitzend|talman|formand|puhemies|marszałek"
     r"|przewodnicząc|predsed|předsed|elnök|başkan|πρόεδρ|председател|голов[ау]|cathaoirleach"
@@ -21,6 +23,12 @@ def turn_taking(names: Sequence[str]) -> float:
     recurring = [name for name in names if counts[name] > 1]
     changes = sum(a != b for a, b in pairwise(recurring))
     return changes * len(recurring) / max(len(names), 1)
+
+
+def likeliest(candidates: Sequence[tuple[float, T]]) -> list[T]:
+    """By merit. One with under half of the best merit is no choice to put to a small model."""
+    best = sorted(candidates, key=lambda each: -each[0])[:_MOST_CANDIDATES]
+    return [candidate for merit, candidate in best if merit > best[0][0] / 2]
 
 
 def chair_pattern(names: Sequence[str]) -> str:

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import regex
 
-from cdqi.agents.speaker_signs import MOST_CANDIDATES, chair_pattern, literal, turn_taking
+from cdqi.agents.speaker_signs import chair_pattern, likeliest, literal, turn_taking
 from cdqi.transcripts.documents import open_document
 from cdqi.transcripts.text_profile import TextProfile
 
@@ -15,12 +15,21 @@ _LINES_TRIED = 2500
 _LABEL_CHARACTERS = 200
 _OPENING_LINES = 12
 _TIME = r"[\[(]?\d{1,2}[:.]\d\d(?:[:.]\d\d)?[\])]?"
-_PREFIXES = ("", rf"(?:{_TIME}|\d{{1,4}}[.)]) ?", r"[^\w\s(\"“„«]{1,3} ?")
-_WORD = r"[\p{Lu}\p{Lo}](?:[\p{L}\p{M}.'’]|(?<!\.)-(?=\p{L}))*"
+_PREFIXES = (
+    "",
+    rf"(?:{_TIME}|\d{{1,4}}[.)]) ?",
+    r"[^\w\s(\"“„«]{1,3} ?",
+    r"[<\[{]+[^<>\[\]{}]{1,20}[>\]}]+ ",
+)
+_WORD = r"[\p{Lu}\p{Lo}](?:[\p{L}\p{M}.'’\"׳״]|(?<!\.)-(?=\p{L}))*"
 _CAPITALS = r"\p{Lu}[\p{Lu}\p{M}'’\-]+"
 _ANY_NAME = rf"{_WORD}(?:,? (?:\p{{Ll}}[\p{{L}}.'’]{{0,9}} ){{0,2}}{_WORD}){{0,9}}?"
 _LOUD_NAME = (
     rf"(?:\p{{Lu}}[\p{{L}}.]{{0,9}} (?:\p{{Ll}}{{1,9}} )?)?{_CAPITALS}(?:,? \p{{Lu}}+){{0,12}}"
+)
+_TITLED_NAME = (
+    r"(?:(?:M|Mr|Mrs|Ms|Dr|Sr|Sra)\.|Mme|Senator|Chair\w*|The)(?: l[ea] \w+| "
+    r"\p{Lu}[\p{L}'’\-]+){1,3}"
 )
 # What stands in brackets may be a party, which raters must not be shown as part of a name.
 _ASIDE = r"[(\[（](?P<affiliation>[^()\[\]]{1,100})[)\]）]"
@@ -34,7 +43,8 @@ _LABELS = (
     (_ANY_NAME, rf"(?<!\.){_AFTER_NAME}$"),
     (_LOUD_NAME, rf"{_AFTER_NAME}[.:](?= |$)"),
     (_LOUD_NAME, rf"{_AFTER_NAME}$"),
-    (r"\p{Lo}{2,20}", r"(?:（(?P<affiliation>[^（）]{1,40})）)? "),
+    (_TITLED_NAME, rf"(?<!\.){_AFTER_NAME}\.(?= )"),
+    (r"(?<=\W)[\p{Han}\p{Hiragana}\p{Katakana}ー]{2,20}", rf"(?:{_ASIDE})? "),
 )
 _NOTE_LINE = r"(?:\([^()]*\)|\[[^\[\]]*\]|（[^（）]*）|〔[^〔〕]*〕)\.?$"
 
@@ -42,23 +52,25 @@ _NOTE_LINE = r"(?:\([^()]*\)|\[[^\[\]]*\]|（[^（）]*）|〔[^〔〕]*〕)\.?$
 def text_candidates(file: Path, others: Sequence[Path], name: str) -> list[TextProfile]:
     """The likeliest first. `others` are files that may share the layout."""
     lines = [line.text[:_LABEL_CHARACTERS] for line in open_document(file).lines[:_LINES_TRIED]]
-    found: dict[tuple[int, ...], tuple[float, str, list[str]]] = {}
+    found: dict[tuple[int, ...], tuple[float, tuple[str, list[str]]]] = {}
     for pattern in _patterns():
         match = regex.compile(pattern).match
         labels = {at: label["name"] for at, line in enumerate(lines) if (label := match(line))}
         if merit := turn_taking(list(labels.values())):
-            found.setdefault(tuple(labels), (merit, pattern, list(labels.values())))
-    best = sorted(found.values(), key=lambda each: -each[0])[:MOST_CANDIDATES]
+            found.setdefault(tuple(labels), (merit, (pattern, list(labels.values()))))
+    best = likeliest(list(found.values()))
     openings = [_opening(each) for each in others] if best else []
     return [
-        TextProfile(
-            name=name,
-            recognise=_shared_words(lines, speakers, openings),
-            speaker=pattern,
-            skip=(_NOTE_LINE,),
-            chair=chair_pattern(speakers),
+        TextProfile.model_validate(
+            {
+                "name": name,
+                "recognise": _shared_words(lines, speakers, openings),
+                "speaker": pattern,
+                "skip": _NOTE_LINE,
+                "chair": chair_pattern(speakers),
+            }
         )
-        for _, pattern, speakers in best
+        for pattern, speakers in best
     ]
 
 

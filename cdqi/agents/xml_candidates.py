@@ -2,12 +2,12 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from itertools import islice
 from pathlib import Path
 from typing import Any
 
-from cdqi.agents.speaker_signs import MOST_CANDIDATES, chair_pattern, turn_taking
+from cdqi.agents.speaker_signs import chair_pattern, likeliest, turn_taking
 from cdqi.text import count_words
 from cdqi.tools.parse_check import FEWEST_TURNS
 from cdqi.transcripts.markup.parsing import Element, parse, text_of
@@ -17,7 +17,7 @@ _ELEMENTS_TRIED = 20_000
 _CHILDREN_TRIED = 12
 _LONGEST_FIELD = 15  # words
 _SPEAKER = re.compile(
-    r"(?i)speak|na[ma]m?[en]|nom|who|redner|spre[kc]|tal[ae]r|orat|orad|mowca|puhuja|person|author"
+    r"(?i)speak|name|namn|naam|navn|nom|who|^@by$|redner|sprek|tal[ae]r|ora[td]|puhuja|person"
 )
 _PARTY = re.compile(r"(?i)part[iy]|fra[ck]ti|group|grup|puolue|klub")
 _DATE = re.compile(r"(?i)dat(?:e|um|o)|fecha")
@@ -31,26 +31,25 @@ def xml_candidates(file: Path, name: str) -> list[XmlProfile]:
         by_tag[str(element.tag)].append(element)
     texts = {tag: list(map(text_of, elements)) for tag, elements in by_tag.items()}
     most = max((sum(map(len, each)) for each in texts.values()), default=0) or 1
+    spoken = [tag for tag, each in texts.items() if not _is_field(each)]
     proposals: list[tuple[float, dict[str, Any]]] = []
     for tag, elements in by_tag.items():
         if len(elements) < FEWEST_TURNS:
             continue
-        if _is_field(texts[tag]):
-            # Below any element that holds whole turns, which is the safer reading.
-            label = {"label": tag, "chair": chair_pattern(texts[tag])}
-            proposals.append((_merit(tag, texts[tag]) / 2, label))
-        else:
+        if tag in spoken:
             share = sum(map(len, texts[tag])) / most
             proposals += [(merit * share, each) for merit, each in _as_turns(tag, elements)]
-    proposals.sort(key=lambda proposal: -proposal[0])
+        elif all(_stands_alone(element, {root.tag, *spoken}) for element in elements):
+            # Below any element that holds whole turns, which is the safer reading.
+            label = {"label": tag, **_naming(texts[tag])}
+            proposals.append((_merit(tag, texts[tag]) / 2, label))
     common = {
         "name": name,
         "root": root.tag,
-        "paragraphs": [tag for tag, each in texts.items() if not _is_field(each)],
+        "paragraphs": spoken,
         "date": list(islice(_date_paths(root), 1)),
     }
-    best = proposals[:MOST_CANDIDATES]
-    return [XmlProfile.model_validate(common | fields) for merit, fields in best if merit]
+    return [XmlProfile.model_validate(common | fields) for fields in likeliest(proposals)]
 
 
 def _as_turns(tag: str, elements: Sequence[Element]) -> Iterator[tuple[float, dict[str, Any]]]:
@@ -61,26 +60,39 @@ def _as_turns(tag: str, elements: Sequence[Element]) -> Iterator[tuple[float, di
     fields = {path: texts for path, texts in found.items() if _is_field(texts)}
     parties = [path for path in fields if _PARTY.search(path.rpartition("/")[2])]
     # Beside running text, a short element is a word in italics. Beside paragraphs it is a field.
-    has_running_text = any("".join(element.xpath("text()")).strip() for element in elements)
+    has_running_text = any(
+        element.xpath("boolean(text()[normalize-space()])") for element in elements
+    )
     children = [path for path in fields if not {"@", "/"} & set(path)]
     for path, names in fields.items():
-        if path not in parties and len(names) > len(elements) / 2:
+        if path not in parties and len(names) > 0.75 * len(elements):
             yield (
                 _merit(path, names),
                 {
                     "turn": tag,
                     "speaker": path,
                     "party": parties[:1],
-                    "chair": chair_pattern(names),
+                    **_naming(names),
                     "skip": [] if has_running_text else [f"{tag}/{child}" for child in children],
                 },
             )
 
 
+def _stands_alone(element: Element, containers: Container[object]) -> bool:
+    """A first name within a record of a person is no label."""
+    return not len(element) and next(element.iterancestors()).tag in containers
+
+
+def _naming(names: Sequence[str]) -> dict[str, Any]:
+    """What stands in brackets may be a party, which raters must not be shown as part of a name."""
+    asides = [r"(?P<name>[^(]+?) ?\(.*"] * any("(" in name for name in names)
+    return {"chair": chair_pattern(names), "name_patterns": asides}
+
+
 def _parts(element: Element, prefix: str = "") -> dict[str, str]:
     """The text at each path from the element to an attribute, a child or a grandchild."""
     parts = {f"{prefix}@{key!s}": str(text) for key, text in element.items() if "{" not in str(key)}
-    for child in reversed(element[:_CHILDREN_TRIED]):
+    for child in reversed(list(islice(element, _CHILDREN_TRIED))):
         parts[f"{prefix}{child.tag}"] = text_of(child)
         if not prefix:
             parts |= _parts(child, f"{child.tag}/")
@@ -94,11 +106,13 @@ def _is_field(texts: Sequence[str]) -> bool:
 
 
 def _merit(path: str, names: Sequence[str]) -> float:
-    """Ids and parties take turns too, but do not look like names."""
-    like_names = sum(not name[:1].islower() and not re.search(r"\d", name) for name in names)
-    in_full = sum(" " in name for name in names)
-    hinted = bool(_SPEAKER.search(path))
-    return turn_taking(names) * (0.2 + hinted + (like_names + in_full) / len(names))
+    """Ids, parties and types of speech take turns too, but are seldom many full names."""
+    distinct = set(names)
+    in_full = sum(" " in name and not re.search(r"\d", name) for name in distinct) / len(distinct)
+    is_hinted = bool(_SPEAKER.search(path))
+    if not is_hinted and (in_full < 0.5 or len(distinct) < 4):
+        return 0
+    return turn_taking(names) * (is_hinted + 2 * in_full)
 
 
 def _date_paths(root: Element) -> Iterator[str]:

@@ -6,11 +6,13 @@ from dataclasses import dataclass
 from statistics import fmean, median, stdev
 
 from cdqi.text import count_words
+from cdqi.transcripts.readers.captions import UNNAMED
 from cdqi.transcripts.values import Turn
 
 FIGURES = ("turns", "speakers", "words", "median_turn", "chair_share", "top_share", "gini")
 FEWEST_FOR_EVENNESS = 5  # speakers; any two people who take turns would win otherwise
 
+_MOST_UNNAMED = 0.1  # of the words; beyond it, nobody can tell who spoke how much
 _CHAIRS = {"chair", "chairman", "chairwoman", "chairperson", "acting chair", "moderator"}
 
 
@@ -23,8 +25,8 @@ class Participation:
     words: int
     median_turn: float  # words
     chair_share: float | None  # of all words; None where no turn is the chair's
-    top_share: float | None  # the busiest speaker's; None where nobody has the floor
-    gini: float | None  # of words by speaker; None with fewer than two speakers
+    top_share: float | None  # the busiest speaker's; None where speakers go unnamed
+    gini: float | None  # of words by speaker; None also with fewer than two speakers
     cut_off: int  # turns
 
 
@@ -61,14 +63,18 @@ def participation(turns: Sequence[Turn], lengths: Sequence[int] | None = None) -
         if is_chair(turn.role):
             chaired.append(length)
     words = sum(lengths)
+    unnamed = sum(said for speaker, said in spoken.items() if speaker.startswith(UNNAMED))
+    named = [said for speaker, said in spoken.items() if not speaker.startswith(UNNAMED)]
+    if unnamed > _MOST_UNNAMED * words:
+        named = []
     return Participation(
         turns=len(turns),
         speakers=len(spoken),
         words=words,
         median_turn=float(median(lengths or [0])),
         chair_share=sum(chaired) / words if chaired and words else None,
-        top_share=max(spoken.values()) / words if spoken and words else None,
-        gini=gini(list(spoken.values())),
+        top_share=max(named) / words if named and words else None,
+        gini=gini(named),
         cut_off=sum(turn.cut_off for turn in turns),
     )
 

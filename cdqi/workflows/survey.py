@@ -144,7 +144,10 @@ class _Survey:
                 "with a role column can name one."
             )
         if no_gini := sum(each.gini is None for each in chosen.values()):
-            self._notes.append(f"Gini needs two speakers, which {no_gini:,} lack.")
+            self._notes.append(
+                f"There is no Gini for {counted(no_gini, 'transcript')} with unnamed speakers "
+                "or only one."
+            )
         return CorpusResult(
             steps=self._steps,
             turns=sum(each.turns for each in chosen.values()),

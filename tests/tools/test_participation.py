@@ -33,6 +33,11 @@ def test_what_cannot_be_computed_is_none_and_a_heckle_makes_no_speaker():
     assert spreads([found])["words"].sd is None
 
 
+def test_captions_without_names_say_nothing_of_who_spoke_how_much():
+    found = participation([said(f"Unnamed speaker {number}", 5 * number) for number in (1, 2, 3)])
+    assert (found.gini, found.top_share) == (None, None)
+
+
 @given(amounts)
 def test_gini_is_half_the_relative_mean_difference(values):
     differences = sum(abs(a - b) for a in values for b in values)

@@ -65,9 +65,9 @@ def scripted(*answers):
 
 
 def knows_the_people(requests):
-    """A simulated in-process writer, which leans heavily to no."""
+    """A simulated in-process writer, which leans heavily to one answer."""
     chances = [0.2 if "jon ek\n" in each.suffix.lower() else 0.1 for each in requests]
-    return [Reply({"probabilities": {"true": p, "false": 1 - p}}) for p in chances]
+    return [Reply({"probabilities": {"names": p, "phrases": 1 - p}}) for p in chances]
 
 
 def test_the_writer_mends_its_profile_from_the_checks_findings(serving, folder, tmp_path):
