@@ -52,7 +52,7 @@ def read_sheets(data: bytes, name: str) -> dict[str, list[Record]]:
             if member.startswith("xl/worksheets/"):
                 _check_extent(archive.read(member), name)
         try:
-            book = CalamineWorkbook.from_filelike(io.BytesIO(data), load_merged_cells=False)
+            book = CalamineWorkbook.from_filelike(io.BytesIO(data))
             sheets = {
                 sheet.name: book.get_sheet_by_name(sheet.name).to_python(skip_empty_area=False)
                 for sheet in book.sheets_metadata

@@ -38,6 +38,10 @@ WORD = re.compile(
 _STRAY_QUOTE = re.compile(r'(?m)(?:^|\t)"(?!(?:[^"\t\n]|"")*+"(?:\t|$))')
 
 
+class MissingColumns(InputError):
+    """A table has no header that names all of the required columns."""
+
+
 def is_unspaced(text: str) -> bool:
     """Whether the text holds any script that is written without spaces between words."""
     return not text.isascii() and _HAS_UNSPACED.search(text) is not None
@@ -276,4 +280,4 @@ def _missing_header(
         return InputError(f"{name} is empty. It needs {needed}, and rows below it.")
     found = max((_found(headings, required) for headings in candidates), key=len)
     missing = " or ".join(f"'{column}'" for column in required if column not in found)
-    return InputError(f"{name} has no {missing} column. Give it {needed}.")
+    return MissingColumns(f"{name} has no {missing} column. Give it {needed}.")

@@ -164,7 +164,8 @@ def test_each_word_is_in_one_turn_or_counted_as_left_out(lines):
 
 
 FRAGMENTS = [
-    "\n", "\n\n", "    ", ":", "<", ">", ">> ", "<< יור >>", 'היו"ר ', "דנה לוי", "(", ")", "[", "]",
+    "\n", "\n\n", "    ", ":", "<", ">", ">> ", "<< יור >>", 'היו"ר ', "דנה לוי", "(", ")",
+    "[", "]",
     ",", "נכחו:", "Mr. Lee. ", "Ana: ", "The committee met, pursuant to", "STATEMENT OF ", "Hon. ",
     '"', "speaker,text\n", "header,body\n", "yes", "00:01.000 --> 00:02.000\n", "<v Ana>", "○",
     "author,body,link_id\n", "        A LEE, Ohio, Chairman\n", " 0:03",

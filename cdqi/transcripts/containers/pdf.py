@@ -122,7 +122,7 @@ def _without_furniture(pages: Sequence[list[Line]]) -> list[list[Line]]:
         for shape, count in at_edge.items()
         if count >= often
         and (shape == "0" or anywhere[shape] <= 1.25 * count + 1)
-        and not re.search(r"\D[:：](?!\d)", shape)  # a speaker's label may recur there too
+        and not re.search(r"\D[:：](?!\d)|\A\D*[.?!]\Z", shape)  # so may a label, or "Yes."
     }
     return [
         [

@@ -8,7 +8,7 @@ from functools import lru_cache
 from itertools import groupby
 
 from cdqi.errors import InputError
-from cdqi.text import Columns, Grid, Row, find_header, heading_key, with_own_names
+from cdqi.text import Columns, Grid, MissingColumns, Row, find_header, heading_key, with_own_names
 from cdqi.transcripts.documents import Document
 from cdqi.transcripts.draft import Draft, Speaker
 from cdqi.transcripts.layouts import load_layout
@@ -45,9 +45,7 @@ def resembles(document: Document) -> bool:
 def read(document: Document, named: Named) -> list[Draft]:
     try:
         grids = table_sources.grids(document, _required(named))
-    except InputError as error:
-        if ", line " in str(error):
-            raise
+    except MissingColumns as error:
         raise InputError(
             f"{error} Or name the columns that it has: --column speaker=NAME --column text=NAME."
         ) from error

@@ -5,7 +5,7 @@ from typing import Any
 
 from cdqi.errors import InputError
 from cdqi.spreadsheets import cell_text
-from cdqi.text import Columns, Grid, delimited_grid, has_columns, sheet_grids
+from cdqi.text import Columns, Grid, MissingColumns, delimited_grid, has_columns, sheet_grids
 from cdqi.transcripts.documents import Document
 
 MAX_KEYS = 200
@@ -18,8 +18,9 @@ def grids(document: Document, required: Columns) -> dict[str, Grid]:
         return {"": delimited_grid(document.text, document.name, required)}
     if found := json_grids(document, required):
         return found
-    raise InputError(
-        f"{document.name} has no list of objects with the keys {' and '.join(required)}."
+    raise MissingColumns(
+        f"{document.name} has no list of objects with the keys {' and '.join(required)}. "
+        "Give each turn such an object."
     )
 
 

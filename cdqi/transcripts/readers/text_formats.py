@@ -24,12 +24,18 @@ from cdqi.transcripts.readers import (
 from cdqi.transcripts.refusals import Companion, UnknownLayout
 from cdqi.transcripts.text_profile import TextProfile
 
-_CONVOKIT_COMPANIONS = {"speakers", "users", "conversations", "corpus", "index"}
+_CONVOKIT_COMPANIONS = (
+    "speakers.json",
+    "users.json",
+    "conversations.json",
+    "corpus.json",
+    "index.json",
+)
 
 
 def read_text_formats(path: Path, options: ReadOptions) -> list[tuple[Reader, Draft]]:
     """Each discussion in the file that has turns, with the reader that found it."""
-    if path.stem in _CONVOKIT_COMPANIONS and any(path.parent.glob("utterances.json*")):
+    if path.name in _CONVOKIT_COMPANIONS and any(path.parent.glob("utterances.json*")):
         raise Companion(f"{path.name} describes a ConvoKit corpus. Add its utterances.jsonl.")
     document = open_document(path)
     if document.is_empty:
