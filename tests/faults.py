@@ -31,22 +31,7 @@ _SPENDING = {"cost", "requests", "usage", "spending", "seconds", "codebook", "st
 
 # Children start from one process that has done the slow imports, and has no threads.
 _processes = multiprocessing.get_context("forkserver")
-_processes.set_forkserver_preload(
-    [
-        "tests.faults",
-        "cdqi.cli.main",
-        "cdqi.graphs.induction",
-        "cdqi.workflows.induction",
-        "cdqi.workflows.scoring",
-        "genai_prices.data",
-        "langchain_anthropic",
-        "langchain_google_genai",
-        "langchain_openai",
-        "anthropic.resources.messages",
-        "openai.resources.chat",
-        "openai.resources.responses",
-    ]
-)
+_processes.set_forkserver_preload(["tests.faults", "tests.warmed_up"])
 
 
 class Unreliable:
@@ -114,10 +99,10 @@ class Bench:
         assert self.clean.result, self.clean.log
         self.requests, self.answers = self.brain.good - before, _contents(study)
 
-    def new_study(self):
+    def new_study(self, timeout=180):
         study = self.folder / f"study{next(self._numbers)}"
         study.mkdir()
-        each = {"concurrency": IN_FLIGHT, "timeout": _TIMEOUT}
+        each = {"concurrency": IN_FLIGHT, "timeout": timeout}
         models = dict.fromkeys(PANEL.split(","), each)
         (study / "study.toml").write_text(tomlkit.dumps({"models": models}))
         return study
@@ -156,7 +141,7 @@ class Bench:
         """The runs that it took, and the good replies that were paid for twice."""
         self.brain.share, before = share, self.brain.good
         try:
-            return self.finish(self.new_study()), self.brain.good - before - self.requests
+            return self.finish(self.new_study(_TIMEOUT)), self.brain.good - before - self.requests
         finally:
             self.brain.share = 0
 
@@ -221,6 +206,7 @@ def _less_spending(result):
 
 
 def _command(arguments, environment, outputs, disk_bytes):
+    import tests.warmed_up  # noqa: F401
     from cdqi.cli.main import main
     from cdqi.models.hosted import retries
     from cdqi.workflows import team

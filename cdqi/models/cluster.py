@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 import logging
+import os
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import CancelledError
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from itertools import islice
+from pathlib import Path
 from typing import Any, Self, TypeVar
 
 from cdqi.errors import CdqiError, InputError
@@ -74,6 +76,10 @@ class Cluster:
                 for future in positions:
                     future.release()
 
+    def threads(self) -> int:
+        """How many tasks the workers can run at once, just now."""
+        return int(sum(self._connected().nthreads().values()))
+
     def close(self) -> None:
         """Leaves the cluster running."""
         if self._client is not None:
@@ -81,10 +87,9 @@ class Cluster:
             self._client = None
 
     def _room(self) -> int:
-        threads = sum(self._client.nthreads().values())
-        if not threads:
+        if not (threads := self.threads()):
             self._say(f"Waiting for a worker to join {self.address}.")
-        return _AHEAD * max(int(threads), 1)
+        return _AHEAD * max(threads, 1)
 
     def _connected(self) -> Any:
         if self._client is None:
@@ -127,10 +132,22 @@ class Cluster:
             ) from error
 
 
+@contextmanager
+def mapping(address: str | None, say: Callable[[str], None]) -> Iterator[Callable[..., Any]]:
+    """A cluster's `map`, or with no address the built-in one."""
+    if not address:
+        yield map
+        return
+    with Cluster(address, say) as cluster:
+        yield cluster.map
+
+
 class _Task:
     def __init__(self, function: Callable[[Any], Any], item: object) -> None:
         self.__name__ = "cdqi"  # shown on Dask's dashboard
-        self._function, self._item = function, item
+        self._function, self._item, self._folder = function, item, Path.cwd()
 
     def __call__(self) -> Any:
+        with suppress(OSError):  # so that a relative path means the same file, on a shared disk
+            os.chdir(self._folder)
         return self._function(self._item)

@@ -8,11 +8,16 @@ from threading import Lock
 import numpy as np
 
 from cdqi.models.cluster import Cluster
-from cdqi.models.embeddings import Embedder, Vectors
+from cdqi.models.embeddings import Embedder, TextEmbedder, Vectors
 
 _TEXTS_PER_TASK = 64
 _one_at_a_time = Lock()  # a worker's threads share one model
 _loaded = lru_cache(maxsize=1)(Embedder)
+
+
+def placed(embedder: TextEmbedder, cluster: Cluster | None) -> TextEmbedder:
+    """The embedder itself, or with a cluster its counterpart there."""
+    return ClusterEmbedder(embedder.name, cluster) if cluster else embedder
 
 
 class ClusterEmbedder:
@@ -20,7 +25,7 @@ class ClusterEmbedder:
         self.name, self._cluster = name, cluster
 
     def embed(self, texts: Sequence[str]) -> Vectors:
-        # A worker has a working folder of its own.
+        # A worker keeps its model by name, for jobs from any folder.
         name = str(Path(self.name).resolve()) if Path(self.name).is_dir() else self.name
         parts = (texts[at : at + _TEXTS_PER_TASK] for at in range(0, len(texts), _TEXTS_PER_TASK))
         vectors = list(self._cluster.map(partial(_embed, name), parts))

@@ -37,7 +37,8 @@ class Meter:
         # The most that attempts with no reported usage, such as timeouts, can have cost.
         self.unconfirmed = 0.0
         self.unpriced: tuple[str, ...] = ()
-        self._earlier = 0.0  # spent by runs that this one continues after a pause for batches
+        self.is_carried = False  # whether this run continues one that paused for batches
+        self._earlier = 0.0  # spent by those runs
         self._committed: dict[str, float] = {}  # the worst case of each uncollected batch
         self._held: list[float] = []
         self._settled = Condition()
@@ -54,6 +55,7 @@ class Meter:
     def carry(self, spent: float) -> None:
         """The budget began before this run, and this much of it is spent by now."""
         with self._settled:
+            self.is_carried = True
             self._earlier = max(self._earlier, spent - self.cost)
 
     def commit(self, batch: str, worst_case: float) -> None:

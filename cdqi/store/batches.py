@@ -36,10 +36,6 @@ class Batches:
         rows = self._database.rows("SELECT * FROM batches WHERE model = ? ORDER BY rowid", model)
         return [Batch(*row) for row in rows]
 
-    def has_unread(self, model: str) -> bool:
-        query = "SELECT 1 FROM batch_requests WHERE model = ? AND outcome IS NOT NULL LIMIT 1"
-        return bool(self._database.rows(query, model))
-
     def keys(self, batch: Batch) -> list[str]:
         query = "SELECT key FROM batch_requests WHERE batch = ? ORDER BY position"
         return [key for (key,) in self._database.rows(query, batch.name)]

@@ -28,6 +28,8 @@ class Database:
             self._migrate(path)
         except sqlite3.DatabaseError as error:
             self.close()
+            if error.sqlite_errorname.startswith(("SQLITE_FULL", "SQLITE_IOERR")):
+                raise  # the study is sound, and the disk is not
             raise InputError(
                 f"{path} cannot be opened as a study ({error}). Restore it from a backup, or "
                 "choose another folder with --study."

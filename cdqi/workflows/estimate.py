@@ -79,7 +79,8 @@ def estimate_requests(jobs: Mapping[Model, Sequence[Request]], settings: Setting
         answer = 0 if first.options else round(first.answer_tokens * _USED_SHARE_OF_ROOM)
         seconds, batched = sum(seconds_for(model, requests)), is_batched(model)
         if isinstance(model, LocalModel):
-            seconds *= prompt / max(rough, 1)
+            workers = min(model.cluster.threads(), len(requests)) if model.cluster else 1
+            seconds *= prompt / max(rough, 1) / max(workers, 1)
         else:  # these work side by side
             hosted_seconds, seconds = max(hosted_seconds, 0 if batched else seconds), 0
         usage, share = Usage(round(prompt), answer), BATCH_SHARE if batched else 1

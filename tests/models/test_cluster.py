@@ -5,22 +5,23 @@ import subprocess
 import sys
 import time
 from pathlib import Path
-from threading import Event
+from threading import Event, Timer
 
 import pytest
 
 from cdqi import Study
 from cdqi.agents.rating_requests import object_schema
-from cdqi.errors import InputError
+from cdqi.errors import CdqiError, InputError
 from cdqi.models import cluster as cluster_module
-from cdqi.models.cluster import Cluster
-from cdqi.models.cluster_embedder import ClusterEmbedder
+from cdqi.models.cluster import Cluster, mapping
+from cdqi.models.cluster_embedder import placed
 from cdqi.models.embeddings import Embedder
 from cdqi.models.interface import Request
 from cdqi.models.local.checkpoint import Checkpoint
 from cdqi.models.local.model import LocalModel, _model_on_worker
 from cdqi.models.spec import parse_model
-from cdqi.transcripts.reading import read_transcripts
+from cdqi.store.study import StudyStore
+from cdqi.workflows.adding import add_files
 from tests.faults import stored_answers
 from tests.models.test_local import ask, ratings
 from tests.simulated import SMALL_MODEL, write_codebook, write_corpus
@@ -79,11 +80,16 @@ def test_results_keep_their_order_and_come_from_both_workers(cluster, running):
     assert {pid for pid, _ in done} == {worker.pid for worker in running[1]}
 
 
-def test_files_parse_as_they_do_here_and_errors_come_back(cluster, tmp_path):
-    files = sorted(write_corpus(tmp_path / "corpus", transcripts=3).iterdir())
-    assert list(cluster.map(read_transcripts, files)) == list(map(read_transcripts, files))
-    with pytest.raises(InputError, match="absent.csv"):
-        list(cluster.map(read_transcripts, [tmp_path / "absent.csv"]))
+def test_files_parse_as_they_do_here_and_errors_come_back(cluster, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    corpus, added = write_corpus(Path("corpus"), transcripts=3), []
+    (corpus / "broken.docx").write_text("This is no document.")
+    for name, address in (("here", None), ("there", cluster.address)):
+        with StudyStore(Path(name), create=True) as study, mapping(address, print) as mapper:
+            added.append(add_files(study, [corpus], (), mapper=mapper))
+    assert added[0] == added[1] and (len(added[0].transcripts), len(added[0].refused)) == (3, 1)
+    with pytest.raises(ValueError, match="three"):
+        list(cluster.map(int, ["three"]))
 
 
 def test_scores_equal_those_of_one_process(running, tiny, tmp_path):
@@ -109,7 +115,7 @@ def test_written_answers_are_equal_and_checked_here(cluster, tiny):
 
 def test_vectors_equal_those_of_one_process(cluster, tiny):
     texts = [f"Turn {number} is about the roads." for number in range(70)]
-    there = ClusterEmbedder(str(tiny), cluster).embed(texts)
+    there = placed(Embedder(str(tiny)), cluster).embed(texts)
     assert there == pytest.approx(Embedder(str(tiny)).embed(texts), abs=1e-5)
 
 
@@ -126,6 +132,20 @@ def test_a_killed_worker_loses_nothing(cluster, running, tiny):
 
     LocalModel(spec, cluster).ask(requests, deliver, Event())
     assert [replies[at] for at in range(60)] == ask(LocalModel(spec), requests)
+
+
+def test_a_scheduler_that_goes_away_ends_the_run():
+    local = distributed.LocalCluster(n_workers=0, host="127.0.0.1", dashboard_address=None)
+    said = []
+
+    def stop_soon(message):
+        said.append(message)
+        Timer(0.5, local.close).start()
+
+    cluster = Cluster(local.scheduler_address, stop_soon)
+    with cluster, pytest.raises(CdqiError, match="has gone"):
+        list(cluster.map(int, ["1"]))
+    assert "Waiting for a worker" in said[0]
 
 
 def test_a_worker_with_other_weights_is_refused(tiny):

@@ -177,13 +177,14 @@ class Courier:
     def _cannot_look(self, batch: Batch, fault: Fault) -> None:
         what = f"A batch of {counted(batch.size, 'request')} to {self.model.spec}"
         cause = self._route.connection.cause(fault)
-        if fault.kind in _PASSING:
+        no_service = not batch.provider_id and fault.kind in (Kind.URL, Kind.GARBLED)
+        if fault.status != 404 and not no_service:
+            if fault.kind not in _PASSING:
+                raise self._refusal(fault) from None
             self._say(f"{what} could not be collected this time ({cause}).")
-        elif fault.status != 404 or not batch.provider_id:
-            raise self._refusal(fault) from None
         elif self.model.half_price and time() - batch.submitted_at < _KEPT_SECONDS:
             raise CdqiError(
-                f"{what}, {batch.provider_id}, is unknown to the provider ({cause}). Use the key "
+                f"{what} is unknown to the provider ({cause}). Use the key "
                 "that submitted it, or run once without --half-price to give it up and ask again."
             ) from None
         else:

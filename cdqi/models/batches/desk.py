@@ -35,7 +35,6 @@ class Desk:
         self._batches = Batches(study.database)
         self._couriers: dict[Model, Courier] = {}
         self._looked: set[Model] = set()
-        self._continuing = False  # whether this run carries on from one that paused for a batch
         self._held_back: tuple[str, float] | None = None
 
     def admit(self, model: HostedModel) -> None:
@@ -44,7 +43,6 @@ class Desk:
             return
         courier = self._couriers[model] = Courier(model, self._study, self._meter, self._say)
         batches = self._batches.uncollected(courier.id)
-        self._continuing |= bool(batches) or self._batches.has_unread(courier.id)
         for batch in batches:
             self._meter.commit(batch.name, batch.worst_case)
         if batches:
@@ -66,7 +64,7 @@ class Desk:
                     standing.waiting.add(key)
                 elif entry.outcome:
                     fatal = self._read(model, key, requests[key], entry, standing) or fatal
-                elif entry.failure and self._continuing:
+                elif entry.failure and self._meter.is_carried:
                     # Asked again at every collection, it would keep the job from ever ending.
                     standing.replies[key] = Reply(failure=entry.failure)
         if fatal:

@@ -7,7 +7,9 @@ import re
 import ssl
 import warnings
 from collections.abc import Callable
+from contextlib import nullcontext
 from contextvars import Context
+from importlib import import_module
 from threading import Lock, local
 from typing import TYPE_CHECKING, Any, TypeVar
 from urllib.parse import unquote, urlsplit
@@ -37,6 +39,7 @@ _NEUTRAL_HEADERS = {
     "user-agent",
     "x-stainless-raw-response",  # the clients read this back to choose what they return
 }
+_opening = Lock()  # the clients share libraries, which two threads must not import at once
 
 
 class Connection:
@@ -70,14 +73,15 @@ class Connection:
             # Loading the system's certificates takes longer than many requests, and none is needed.
             self.http["verify"] = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
         self._chat: BaseChatModel | None = None  # batches do without it
-        self._opening = Lock()
         # The clients also log or warn of these, which are reported here as faults.
         logging.getLogger("langchain_google_genai.chat_models").setLevel(logging.ERROR)
         warnings.filterwarnings("ignore", _REPEATED_WARNINGS, UserWarning)
 
     def open(self) -> BaseChatModel:
-        with self._opening:
+        with _opening if self._chat is None else nullcontext():
             if self._chat is None:
+                # OpenAI's client uses this if it finds it, even half imported by another thread.
+                import_module("httpx")
                 # An empty context leaves behind any gateway or callbacks that the caller set up.
                 self._chat = Context().run(self.dialect.client, self._settings, self.http)
             return self._chat

@@ -14,14 +14,14 @@ from cdqi.models.hosted.schedule import POLL_SECONDS, Halt
 FIRST_WINDOW = 8
 _CAUTIOUS_GROWTH = 0.25  # of the window, for each answer, once the server has refused something
 _FASTER, _SLOWER = 1.01, 0.9  # the rate after an answer, and after a lone refusal
-_CATCHING_UP = 3  # the rate after a pause, as a multiple of what the server took before it
+_LEAST_GAIN = 0.1  # requests a second, for each answer, so that a low rate is soon left behind
+_CATCHING_UP = 5  # the rate after a pause, as a multiple of what the server took before it
 
 
 @dataclass(frozen=True)
 class Ticket:
     number: int
     sent_at: float
-    crowded: bool  # whether the window was in use, so that its answer speaks for a wider one
 
 
 class Limits:
@@ -35,6 +35,7 @@ class Limits:
         self._growth = 1.0
         self._rate = math.inf
         self._sent = self._sent_at_pause = self._sent_at_timeout = 0
+        self._crowded_by = 0  # the last request to find half of the window taken
         self._refused: set[int] = set()  # since the last pause
         self._resumed_at: float | None = None
 
@@ -48,27 +49,34 @@ class Limits:
             self._resumed_at = now
         self.out += 1
         self._sent += 1
+        if 2 * self.out >= self.window:
+            self._crowded_by = self._sent
         # Counted from the moment that was due, so that waking late does not lower the rate.
         self.next_send = max(self.next_send + 1 / self._rate, now + 0.5 / self._rate)
-        return Ticket(self._sent, now, 2 * self.out >= self.window)
+        return Ticket(self._sent, now)
 
     def answered(self, ticket: Ticket, now: float) -> None:
-        self._rate *= _FASTER
+        self._rate = max(self._rate * _FASTER, self._rate + _LEAST_GAIN)
         # A server that queues what it cannot take refuses nothing, and shows it only by delay.
         share = (now - ticket.sent_at) / self._timeout
+        in_use = self._crowded_by >= ticket.number  # or its answer says nothing for a wider one
         if share > 1 / 3 and self._window >= FIRST_WINDOW + 1:
             self._window -= 1
-        elif ticket.crowded and share < (1 / 6 if self._window >= FIRST_WINDOW else 1 / 2):
+        elif in_use and share < (1 / 6 if self._window >= FIRST_WINDOW else 1 / 2):
             self._window = min(self._window + self._growth, self._most)
 
     def timed_out(self, ticket: Ticket) -> None:
         if ticket.number > self._sent_at_timeout:
             self._window, self._sent_at_timeout = max(self._window / 2, 1), self._sent
 
+    def overloaded(self) -> None:
+        self._window = max(self._window - 1, 1)
+
     def refused(self, ticket: Ticket, now: float, wait: float) -> None:
         """One refusal slows the rest. Two in a row mean that the allowance is spent: all wait."""
         self.refusals += 1
-        self._window, self._growth = max(self._window - 1, 1), _CAUTIOUS_GROWTH
+        self._growth = _CAUTIOUS_GROWTH
+        self.overloaded()
         if ticket.number <= self._sent_at_pause:  # it was on its way when the pause began
             self.next_send = max(self.next_send, now + wait)
             return
@@ -77,7 +85,7 @@ class Limits:
             self._rate *= _SLOWER
             return
         taken = max(self._sent - self._sent_at_pause - len(self._refused), 1)
-        seconds = now + wait - (now if self._resumed_at is None else self._resumed_at)
+        seconds = now + min(wait, 1) - (now if self._resumed_at is None else self._resumed_at)
         self._rate = _CATCHING_UP * taken / seconds if seconds else math.inf
         self.next_send = max(self.next_send, now + wait)
         self._sent_at_pause, self._refused, self._resumed_at = self._sent, set(), None
@@ -103,6 +111,8 @@ class Throttle:
                     self.limits.refused(ticket, monotonic(), wait_after(fault, 1))
                 elif fault.kind is Kind.TIMEOUT:
                     self.limits.timed_out(ticket)
+                elif fault.status in (503, 529):
+                    self.limits.overloaded()
             raise
         else:
             with self._changed:

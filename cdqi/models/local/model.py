@@ -121,7 +121,7 @@ class LocalModel:
             for piece in left:
                 yield from self._answer(piece)
             return
-        # A worker has a working folder of its own.
+        # A worker keeps its models by name, for jobs from any folder.
         local = self.checkpoint
         name = str(local.folder.resolve()) if local.is_folder else local.name
         work = partial(_answer_on_worker, name, local.fingerprint)

@@ -1,0 +1,63 @@
+"""Wall time against simulated servers with limits: python -m benchmarks.throughput
+
+The real OpenAI client asks a loopback server that takes half a second for each reply.
+"""
+
+import os
+import time
+from concurrent.futures import ThreadPoolExecutor
+from threading import Lock
+
+from tests.models.hosted.asking import GOOD, ask, ask_one, connect, questions
+from tests.servers import Fault, serve
+from tests.servers.limits import Bucket, Seats, Window
+
+LATENCY = 0.5
+CASES = [
+    (Bucket(10, burst=10), 600),
+    (Bucket(5, burst=100), 400),
+    (Window(100, seconds=10), 700),
+    (Seats(10), 1000),
+]
+
+
+class Limited:
+    def __init__(self):
+        self.limit, self.started = Seats(10_000), time.monotonic()
+        self.out = self.most_out = self.refused = 0
+        self._lock = Lock()
+
+    def __call__(self, call):
+        with self._lock:
+            if wait := self.limit.take(time.monotonic() - self.started):
+                self.refused += 1
+                return Fault(429, retry_after=wait)
+            self.out += 1
+            self.most_out = max(self.most_out, self.out)
+        time.sleep(LATENCY)
+        with self._lock:
+            self.out -= 1
+            self.limit.leave()
+        return GOOD
+
+
+def measure(limit, requests):
+    with serve(brain := Limited()) as server:
+        model = connect(server, "compatible")
+        ask_one(model)  # loads the client
+        brain.limit, brain.started = limit, time.monotonic()
+        replies = ask(model, questions(requests))
+        seconds = time.monotonic() - brain.started
+    assert all(reply.answer for reply in replies.values())
+    return seconds, brain
+
+
+if __name__ == "__main__":
+    print(f"Load average: {os.getloadavg()[0]:.1f} on {os.cpu_count()} cores")
+    seconds, brain = measure(Seats(10_000), 600)
+    print(f"No limit: 600 requests in {seconds:.1f} s, up to {brain.most_out} in flight")
+    with ThreadPoolExecutor(2) as pool:  # they mostly wait
+        results = pool.map(lambda case: measure(*case), CASES)
+        for (limit, requests), (seconds, brain) in zip(CASES, results, strict=True):
+            ratio = seconds / limit.seconds_for(requests, LATENCY)
+            print(f"{limit}: {requests} requests, {ratio:.2f}× the least, {brain.refused} refused")
