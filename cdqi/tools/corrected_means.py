@@ -12,7 +12,7 @@ import numpy as np
 
 from cdqi.tools.alpha import Floats
 from cdqi.tools.jackknife import Interval, standard_error, t_quantile
-from cdqi.tools.spearman import kish_degrees
+from cdqi.tools.spearman import kish_degrees, ratio_or_zero
 
 FEWEST_CODES = 10
 
@@ -93,7 +93,7 @@ def _fit(data: Labelled, discussion: np.ndarray) -> _Fit:
 
     def mean(values: Floats, weights: Floats) -> Floats:
         top, bottom = np.bincount(cluster, values * weights), np.bincount(cluster, weights)
-        return (top.sum() - np.append(0, top)) / (bottom.sum() - np.append(0, bottom))
+        return np.asarray((top.sum() - np.append(0, top)) / (bottom.sum() - np.append(0, bottom)))
 
     # Any stand-in for a missing level keeps the estimate valid, and the mean costs least.
     model_mean = _model_mean(data.model, discussion)
@@ -103,10 +103,10 @@ def _fit(data: Labelled, discussion: np.ndarray) -> _Fit:
     people_mean, coded_mean = mean(people, coded), mean(model, coded)
     spread = mean(model**2, coded) - coded_mean**2
     shared = mean(model * people, coded) - coded_mean * people_mean
-    weight = np.clip(np.divide(shared, spread, np.zeros_like(shared), where=spread > 1e-12), 0, 1)
+    weight = np.clip(ratio_or_zero(shared, spread), 0, 1)
     residual = people_mean - weight * mean(model, asked)
     corrected = residual + weight * mean(model, share)
-    degrees = kish_degrees(np.bincount(cluster, coded))
+    degrees = kish_degrees(cluster, coded)
     return _Fit(
         corrected=corrected,
         people_only=people_mean,

@@ -29,7 +29,7 @@ def consensus(levels: Floats, scale: Sequence[float], nominal: bool) -> Floats:
     values, present = np.array(scale, dtype=float), np.isfinite(levels)
     if nominal:
         votes = (levels[:, :, None] == levels[:, None, :]).sum(axis=2)
-        return levels[np.arange(len(levels)), votes.argmax(axis=1)]
+        return np.asarray(levels[np.arange(len(levels)), votes.argmax(axis=1)])
     mean, first = mean_of_present(levels, 1), levels[np.arange(len(levels)), present.argmax(1)]
     nudged = np.nan_to_num(mean + 1e-6 * (first - mean))
     nearest = values[np.abs(nudged[:, None] - values).argmin(axis=1)]
@@ -87,7 +87,7 @@ class People:
             )
         oriented = words * (1 if correlation.rho >= 0 else -1)
         known = np.sort(oriented[np.isfinite(oriented)])
-        place = sum(np.searchsorted(known, oriented, side) for side in ("left", "right"))  # type: ignore[call-overload]
+        place = sum(np.searchsorted(known, oriented, side) for side in ("left", "right"))
         given = self.codes.scores[self._unit, self._coder]
         guess = np.quantile(given, np.minimum(place / (2 * len(known)), 1), method="inverted_cdf")
         alpha = self._alpha(np.where(np.isfinite(words), guess, np.nan))

@@ -35,7 +35,7 @@ def mean_of_clustered(values: Floats, clusters: Sequence[str]) -> Difference:
     group = group if group.any() else np.arange(len(group))
     sums, sizes = np.bincount(group, values[present]), np.bincount(group).astype(float)
     without_each = (sums.sum() - sums) / (sizes.sum() - sizes)
-    return _around(float(sums.sum() / sizes.sum()), without_each, kish_degrees(sizes))
+    return _around(float(sums.sum() / sizes.sum()), without_each, kish_degrees(group))
 
 
 def _around(value: float, without_each: Floats, degrees: float) -> Difference:

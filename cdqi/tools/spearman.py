@@ -58,7 +58,7 @@ def spearman(
     reach = t_quantile(0.975, sample.degrees) * error
     interval = min(math.tanh(centre - reach), rho), max(math.tanh(centre + reach), rho)
     if sample.is_simple:
-        return Correlation(rho, interval, _independent_p(*sample.columns, rho), size)
+        return Correlation(rho, interval, _independent_p(sample.columns, rho), size)
     return Correlation(rho, interval, _two_sided(centre / error, sample.degrees), size)
 
 
@@ -79,9 +79,15 @@ def spearman_difference(
     return Difference(value, (max(value - reach, -2), min(value + reach, 2)) if reach else None)
 
 
-def kish_degrees(sizes: Floats) -> float:
+def kish_degrees(clusters: Ints, weights: Floats | None = None) -> float:
     """Degrees of freedom: one large cluster and nine small ones are worth fewer than ten."""
+    sizes = np.bincount(clusters, weights)
     return float(sizes.sum() ** 2 / (sizes @ sizes)) - 1
+
+
+def ratio_or_zero(shared: Floats, spread: Floats) -> Floats:
+    """What does not vary explains nothing."""
+    return np.where(spread > 1e-12, shared / np.maximum(spread, 1e-12), 0)
 
 
 class _Sample:
@@ -93,7 +99,7 @@ class _Sample:
         self.columns = [np.round(column[kept], 10) for column in columns]
         self.size = len(kept)
         self.weights = np.ones(self.size) if weights is None else weights[kept]
-        names = [clusters[at] for at in kept] if clusters is not None else []
+        names = [clusters[at] for at in kept.tolist()] if clusters is not None else []
         if len(set(names)) < 2:  # within one transcript, its units are the sample
             names = list(map(str, kept))
         self.groups = number_groups(names, 0)
@@ -108,7 +114,7 @@ class _Sample:
 
     @property
     def degrees(self) -> float:
-        return kish_degrees(np.bincount(self.groups, self.weights))
+        return kish_degrees(self.groups, self.weights)
 
     def correlate(self, column: int) -> tuple[float, Floats]:
         """ρ with the last column: whole, and without each group in turn."""
@@ -126,24 +132,24 @@ def _rhos(codes: list[Ints], weights: Floats) -> Floats:
     first, second = (_centred_ranks(each, weights) for each in codes)
     spread = np.sqrt((weights * first**2).sum(1) * (weights * second**2).sum(1))
     shared = (weights * first * second).sum(1)
-    return np.clip(np.divide(shared, spread, np.zeros_like(shared), where=spread > 1e-12), -1, 1)
+    return np.clip(ratio_or_zero(shared, spread), -1, 1)
 
 
 def _centred_ranks(codes: Ints, weights: Floats) -> Floats:
     order = np.argsort(codes, kind="stable")
     starts = np.flatnonzero(np.diff(codes[order], prepend=-1))
     shares = np.add.reduceat(weights[:, order], starts, axis=1) / weights.sum(1, keepdims=True)
-    return (np.cumsum(shares, axis=1) - shares / 2 - 0.5)[:, codes]
+    return np.asarray(np.cumsum(shares, axis=1) - shares / 2 - 0.5)[:, codes]
 
 
-def _independent_p(first: Floats, second: Floats, rho: float) -> float:
+def _independent_p(columns: list[Floats], rho: float) -> float:
     """Exact for a few pairs, where Student's approximation is far too small."""
     from scipy.stats import rankdata
 
-    size = len(first)
+    size = len(columns[0])
     if size > _MOST_TO_PERMUTE:
         return _two_sided(rho * math.sqrt((size - 2) / max(1 - rho**2, 1e-15)), size - 2)
-    one, other = (rankdata(each) - (size + 1) / 2 for each in (first, second))
+    one, other = (rankdata(each) - (size + 1) / 2 for each in columns)
     shuffled = np.array(list(permutations(one))) @ other
     return float(np.mean(np.abs(shuffled) >= abs(one @ other) - 1e-9))
 

@@ -44,6 +44,7 @@ def read_codes(path: Path, table: ScoreTable, in_study: Collection[str]) -> Code
     units, categories = _Units(table.units, in_study), _categories(file, rows, table.categories)
     weighted = any(row.get("probability") for row in rows)
     codes, lines, unscored = [], dict[tuple[str, str, str], int](), 0
+    chances: dict[tuple[str, str], float] = {}
     for row, coder, category in zip(rows, coders, categories, strict=True):
         where = f"{file}, line {row.line}"
         unit = units.find(where, row) if category else None
@@ -56,6 +57,8 @@ def read_codes(path: Path, table: ScoreTable, in_study: Collection[str]) -> Code
                 f"{category.id} twice. Remove one row."
             )
         level, chance = _level(where, row, category), _probability(where, row) if weighted else 1
+        if chances.setdefault((unit.id, category.id), chance) != chance:
+            raise InputError(f"{where}: unit {row['unit']} has two probabilities. Correct one.")
         codes.append(UnitCode(unit.id, unit.text_digest, coder, category.id, level, chance))
     if not codes:
         raise InputError(f"No unit in {file} is among these scores. Run `cdqi score` on them.")
@@ -70,7 +73,7 @@ def read_codes(path: Path, table: ScoreTable, in_study: Collection[str]) -> Code
 class _Units:
     def __init__(self, units: Sequence[Unit], in_study: Collection[str]) -> None:
         self._sizes = Counter(normalize("NFC", unit.transcript) for unit in units)
-        self._in_study = {normalize("NFC", id_) for id_ in in_study}
+        self._unscored = {normalize("NFC", id_) for id_ in in_study} - set(self._sizes)
         self._units = {normalize("NFC", unit.id): unit for unit in units}
 
     def find(self, where: str, row: Row) -> Unit | None:
@@ -91,7 +94,7 @@ class _Units:
                         f"{name}#{size - 1}, or score with a larger --segment-words."
                     )
                 return self._units[f"{name}#0"]
-            if {name, name.rpartition("#")[0]} & self._in_study - self._sizes.keys():
+            if {name, name.rpartition("#")[0]} & self._unscored:
                 return None
         raise InputError(
             f"{where}: there is no scored unit {given[:80]!r}. Name a segment, such as "
@@ -120,8 +123,8 @@ def _level(where: str, row: Row, category: Category) -> float | None:
     level = labels.get(heading_key(text)) if level is None else level
     if level is None and _plain(text) in _NOT_APPLICABLE:
         return None
-    is_mean = category.measurement != "nominal" and level is not None
-    if level in values or (is_mean and level is not None and values[0] < level < values[-1]):
+    may_be_mean = category.measurement != "nominal"
+    if level is not None and (level in values or (may_be_mean and values[0] < level < values[-1])):
         return level
     raise InputError(
         f"{where}: {text[:40]!r} is not on the scale of {category.id}, which is "

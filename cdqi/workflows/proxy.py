@@ -97,7 +97,9 @@ class ProxyRun:
     def run(self) -> Proxy:
         """Rate the windows, and store the result with this judge's earlier discussions."""
         results, judge = self._crew.study.results, self._judge
-        means, discussions, waiting = {}, {}, None
+        means: dict[str, float | None] = {}
+        discussions: dict[str, DiscussionProxy] = {}
+        waiting = None
         self._crew.progress.step("Judging windows for the proxy")
         for batch in self._batches():
             try:

@@ -50,7 +50,8 @@ def check_result(table: ScoreTable, name: str, variant: Variant) -> Check | None
 
 
 def _stability(both: ScoreTable, raters: list[int]) -> Stability:
-    answered = (both.has_status("scored") | both.has_status("not-applicable")).all(3)[:, :, raters]
+    counts = both.has_status("scored") | both.has_status("not-applicable")
+    answered = (counts[..., 0] & counts[..., 1])[:, :, raters]
     levels = np.where(answered[..., None], both.levels[:, :, raters], np.nan)
     ratings, same = {}, []
     for at, (id_, layout) in enumerate(both.ratings().items()):

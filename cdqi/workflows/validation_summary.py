@@ -1,6 +1,7 @@
 """A validation in plain sentences."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from itertools import groupby
 
 from cdqi.tools.corrected_means import CorrectedMean
 from cdqi.tools.spearman import Correlation, Difference
@@ -25,7 +26,6 @@ _SURVIVAL = {
     "holds": "Every model finds this on its own.",
     "weakens": "No model points the other way, but not every one finds it on its own.",
     "reverses": "At least one model points the other way, so it depends on the choice of model.",
-    "no clear difference": "That is no clear difference.",
 }
 
 
@@ -37,7 +37,7 @@ def summarise(result: Validation) -> list[str]:
             "These scores have not been held against people or a judge. Give --human FILE or "
             "--judge MODEL, or code a sample with `cdqi code`."
         )
-    return [*lines, *map(_check, result.checks), *map(_group, result.groups)]
+    return [*lines, *map(_check, result.checks), *_groups(result.groups)]
 
 
 def _rho(found: Correlation) -> str:
@@ -113,15 +113,21 @@ def _check(check: Check) -> str:
     shaky = [
         k
         for k, each in check.raters.items()
-        if (each.alpha is not None and each.alpha < _STABLE_ALPHA)
+        if (each.alpha is not None and round(each.alpha, 2) < _STABLE_ALPHA)
     ]
     line += f" Below {_STABLE_ALPHA}: {', '.join(shaky)}." * bool(shaky)
     line += f" The mean level shifts ({_gap(found.shift)})." * bool(found.shift.sign)
     return line + f" Some raters are left out: {check.reason}" * bool(check.reason)
 
 
-def _group(found: GroupDifference) -> str:
-    start = f"By {found.field}, {found.higher} less {found.lower} is {_gap(found.ensemble)}."
-    if found.ensemble.interval is None:
-        return f"{start} It has no interval, which takes discussions that vary in each group."
-    return f"{start} {_SURVIVAL[found.verdict]}"
+def _groups(differences: Sequence[GroupDifference]) -> Iterator[str]:
+    for field, pairs in groupby(differences, lambda each: each.field):
+        unclear = 0
+        for each in pairs:
+            if each.verdict in _SURVIVAL:
+                gap = f"{each.higher} less {each.lower} is {_gap(each.ensemble)}"
+                yield f"By {field}, {gap}. {_SURVIVAL[each.verdict]}"
+            else:
+                unclear += 1
+        if unclear:
+            yield f"By {field}, there is no clear difference in {counted(unclear, 'pair')}."

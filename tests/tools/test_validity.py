@@ -72,8 +72,9 @@ def test_corrected_intervals_cover_the_truth_with_a_biased_model(design):
 def test_independent_texts_give_what_ppi_python_gives():
     data, homes = draw(Design(5000, (1, 1), codes=500), np.random.default_rng(0))
     found = corrected_means({"c": data}, homes)[0]["c"]
-    # From ppi_mean_ci(Y, Yhat, Yhat_unlabeled, alpha=0.05) of ppi-python 0.2.3, on these data.
-    assert found.interval == pytest.approx((2.4336, 2.5534), abs=0.003)
+    # ppi_mean_ci of ppi-python 0.2.3 gave these: tuning its own weight, and then with ours.
+    assert found.interval == pytest.approx((2.4336, 2.5534), abs=0.005)
+    assert found.corrected == pytest.approx((2.43129931 + 2.55098161) / 2, abs=1e-7)
 
 
 def test_a_constant_bias_is_removed_and_each_discussion_counts_once():

@@ -9,10 +9,15 @@ from typer.testing import CliRunner
 from cdqi import Study
 from cdqi.cli.main import app
 from cdqi.errors import InputError
+from cdqi.models.interface import Reply
+from cdqi.models.local.model import LocalModel
 from cdqi.store.study import StudyStore
+from cdqi.tools.dalism.measures import Measures
 from cdqi.transcripts.swaps import name_swaps, party_swaps, swapped
 from cdqi.transcripts.values import Turn
 from cdqi.workflows.coding import CodingJob, Sitting, open_assignment
+from cdqi.workflows.dynamics_result import Overview, SavedRun, discussion_rows
+from cdqi.workflows.dynamics_values import Discussion, DynamicsMethod
 from cdqi.workflows.validation_figures import compute_validation
 from cdqi.workflows.validation_result import VALIDATION, Validation
 from tests.servers.server import serve
@@ -136,6 +141,7 @@ def test_one_coder_with_means_and_transcript_ids(original, tmp_path):
         ("meeting0#0,a,warmth,1", "names no category"),
         ("meeting0#0,a,respect,1,900", "has 900 words"),
         ("meeting0#0,a,respect,1,,0", "not a probability"),
+        ("meeting0#0,a,respect,1,,0.5\nmeeting0#0,b,respect,1,,0.2", "two probabilities"),
         ("", "no scores"),
     ],
 )
@@ -245,7 +251,9 @@ def test_a_group_difference_is_tried_with_each_model(original, tmp_path):
     for panel in ("openai:exact,openai:twin", "openai:exact,openai:odd"):
         codebook = original[0] / "mine.yaml"
         study.score(meetings, codebook=codebook, panel=panel, unit="speech", shortest_speech=1)
-        [found] = study.validate(by="speaker").groups
+        result = study.validate(by="speaker")
+        [found] = result.groups
+        assert result.summary[-1].startswith("By speaker, Member A less Member B is")
         assert (found.higher, found.models["openai:exact"].value) == (
             "Member A",
             pytest.approx(2.6),
@@ -254,15 +262,40 @@ def test_a_group_difference_is_tried_with_each_model(original, tmp_path):
     assert verdicts == ["holds", "reverses"]
 
 
-def test_a_local_rater_is_checked_under_its_own_cut_points(original, tmp_path):
+def test_a_local_rater_is_checked_under_its_own_cut_points(original, tmp_path, monkeypatch):
+    def timid(self, requests, deliver, stop):
+        """Always states level 1, while the chance that it gives level 4 follows the grade."""
+        for at, request in enumerate(requests):
+            high = grades(request.prefix)[0] / 10
+            chances = {"1": 1 - high, "2": 0, "3": 0, "4": high}
+            deliver(at, Reply({"probabilities": chances}, cost=0))
+
+    monkeypatch.setattr(LocalModel, "ask", timid)
     study = Study(tmp_path / "local")
     codebook = original[0] / "mine.yaml"
     meetings = write_meetings(tmp_path / "in", a="1", b="2", c="4")
     study.score(meetings, codebook=codebook, panel=f"local:{SMALL_MODEL}", writer="openai:exact")
     order, repeat, mode = study.validate(checks="order,repeat,mode").checks
-    assert order.units == 3 and order.failed == 0
+    assert [each.cdqi for each in study.scores().transcripts] == [1, 2, 4]
+    assert (order.raters["ensemble"].alpha, order.raters["ensemble"].unchanged) == (1, 1)
     assert "deterministic" in repeat.reason and "no joint mode" in mode.reason
     assert repeat.raters == mode.raters == {}
+
+
+def test_categories_are_correlated_with_stored_dynamics(study):
+    scores = {each.id: each.cdqi for each in study.scores().transcripts}
+    with StudyStore(study.folder) as store:
+        for id_, cdqi in scores.items():
+            measures = Measures(6, 3, 2, 1, 0, coherence=1 / round(cdqi, 6), dis=round(cdqi, 6))
+            discussion_rows(store).save(
+                id_, Discussion(id_, "en", 6, 6, 0, [], None, measures), True
+            )
+        SavedRun(Overview(method=DynamicsMethod()), [(id_, id_) for id_ in scores], []).save(store)
+    found = study.validate().dynamics["respect"]
+    assert (found["dis"].rho, found["coherence"].rho) == pytest.approx((1, -1))
+    assert found["structure"].rho is None
+    shown = CliRunner().invoke(app, ["validate", "--study", str(study.folder)])
+    assert "2: coherence" in shown.stdout
 
 
 def test_the_command_prints_tables_or_one_object(study, codes):
