@@ -17,8 +17,9 @@ import time
 from pathlib import Path
 
 import numpy as np
-from sklearn.linear_model import LogisticRegressionCV
+from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import f1_score
+from sklearn.model_selection import GridSearchCV
 
 from cdqi.agents.argument_miner import bare, place_windows
 from cdqi.agents.detectors.cues import plain_words
@@ -88,7 +89,9 @@ def mpnet_classifier():
 
     model = SentenceTransformer(ENGLISH_EMBEDDER)
     rows = [row for path in sorted(TRAINING.glob("*.csv")) for row in read(path)]
-    classifier = LogisticRegressionCV(class_weight="balanced", max_iter=1000)
+    classifier = GridSearchCV(
+        LogisticRegression(class_weight="balanced", max_iter=1000), {"C": [0.3, 1, 3, 10, 30]}
+    )
     classifier.fit(model.encode([r["text"] for r in rows]), [r["is_argument"] for r in rows])
     return lambda windows: classifier.predict_proba(model.encode([w.text for w in windows]))[:, 1]
 

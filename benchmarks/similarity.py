@@ -36,10 +36,7 @@ def aspect(folder, embedder, topics):
     vectors = dict(zip(texts, embedder.embed(texts), strict=True))
     pairs = pairs.assign(cosine=[vectors[p.text_a] @ vectors[p.text_b] for p in pairs.itertuples()])
     others = {topic: pairs[pairs.topic != topic] for topic in set(pairs.topic)}
-    best = {
-        topic: max(THRESHOLDS, key=partial(macro_f1, rest))
-        for topic, rest in others.items()
-    }
+    best = {topic: max(THRESHOLDS, key=partial(macro_f1, rest)) for topic, rest in others.items()}
     print(
         f"ukp_aspect, {len(pairs)} pairs on {len(best)} topics: "
         f"macro F1 {macro_f1(pairs, pairs.topic.map(best)):.3f} at thresholds of "

@@ -80,7 +80,7 @@ class CascadeDetector:
             np.log1p([max(map(len, window.sentences)) for window in windows]),
         ]
         if language == "en":
-            shapes.append(4 * FastDetector().confidence(windows, language))
+            shapes.append(4 * np.nan_to_num(FastDetector().confidence(windows, language), nan=0.5))
         scaled = [_SHAPE_SCALE * (each - each.mean()) for each in shapes]
         return np.column_stack([self._meanings(windows), *scaled]).astype(np.float32)
 

@@ -13,7 +13,7 @@ from cdqi.agents.detectors.interface import Confidences, Description, Jobs, Wind
 from cdqi.errors import InputError
 from cdqi.models.embeddings import windows as fitting_parts
 
-_NO_ARGUMENT = re.compile(r"(no|non|not|not an?)[ _-]?arg(ument(ative)?)?|none", re.I)
+_NO_ARGUMENT = re.compile(r"(no|non|not|not an?)[ _-]?arg(ument(ative)?)?", re.I)
 _CARD_HEADER = re.compile(r"\s*---\n(.*?)\n---", re.S)
 
 
@@ -74,12 +74,15 @@ class ClassifierDetector:
     @cached_property
     def _languages(self) -> frozenset[str]:
         """Those that its card declares, if any."""
-        from yaml import BaseLoader, load
+        from yaml import BaseLoader, YAMLError, load
 
         header = _CARD_HEADER.match(self._model.card)
         # BaseLoader makes only text, so that Norwegian's "no" stays a language.
-        declared = (load(header[1] if header else "", BaseLoader) or {}).get("language") or []
-        named = [declared] if isinstance(declared, str) else declared
+        try:
+            declared = dict(load(header[1] if header else "", BaseLoader) or {}).get("language", [])
+        except (YAMLError, ValueError) as error:
+            raise self._model.unusable("the header of its README.md is not valid YAML") from error
+        named = declared.split() if isinstance(declared, str) else declared
         return frozenset(["en"] if self._is_wiba else (e.partition("-")[0].lower() for e in named))
 
 

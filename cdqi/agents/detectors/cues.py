@@ -7,6 +7,9 @@ from functools import lru_cache
 from importlib.resources import files
 from math import log, log1p, sqrt
 
+from cdqi.transcripts.language import detect_language
+from cdqi.transcripts.values import Turn
+
 Features = dict[str, float]
 
 WORD_LISTS = tomllib.loads(files(__package__).joinpath("cues.toml").read_text(encoding="utf-8"))
@@ -37,6 +40,8 @@ _CONTRACTIONS = [
 ]
 _TOKEN = re.compile(r"\d+(?:[.,]\d+)*|[^\W\d_]+")
 _FILLERS = {"uh", "um", "er", "erm"}
+_LETTERS_TO_TELL = 80
+_FUNCTION_SHARE = 0.15  # English has about half
 
 
 def plain_words(text: str) -> list[str]:
@@ -51,6 +56,15 @@ def plain_words(text: str) -> list[str]:
 def lists_of(word: str) -> frozenset[str]:
     """The names of the word lists that hold this word."""
     return frozenset(name for name, pattern in _PATTERNS.items() if pattern.fullmatch(word))
+
+
+def is_foreign(text: str) -> bool:
+    """Plainly not English, as a passage of a bilingual meeting may be."""
+    words = plain_words(text)
+    english = sum("function" in lists_of(word) for word in words)
+    if sum(map(len, words)) < _LETTERS_TO_TELL or english >= _FUNCTION_SHARE * len(words):
+        return False
+    return detect_language([Turn("", text)]) not in ("en", "und")
 
 
 def word_features(words: Iterable[str]) -> Features:

@@ -9,7 +9,7 @@ from math import fsum, tanh
 
 import numpy as np
 
-from cdqi.agents.detectors.cues import WORD, WORD_LISTS, Features, argument_features
+from cdqi.agents.detectors.cues import WORD, WORD_LISTS, Features, argument_features, is_foreign
 from cdqi.agents.detectors.interface import (
     Confidences,
     Description,
@@ -22,6 +22,7 @@ from cdqi.agents.detectors.key_phrases import stance_features, topic_candidates
 from cdqi.digests import digest
 
 _SURE_OF_STANCE = 0.65
+_VERSION = 1  # raise it when a change of code changes answers, which studies keep
 
 
 class FastDetector:
@@ -29,7 +30,7 @@ class FastDetector:
 
     @property
     def identity(self) -> object:
-        return {"detector": "fast", "model": digest([_weights(), WORD_LISTS, _SURE_OF_STANCE])}
+        return {"detector": "fast", "model": digest([_weights(), WORD_LISTS, _VERSION])}
 
     def requests(self, windows: Sequence[Window], language: str) -> Jobs:
         _require_english(language)
@@ -39,8 +40,16 @@ class FastDetector:
         return self.requests(arguments, language)
 
     def confidence(self, windows: Sequence[Window], language: str) -> Confidences:
+        """A window in another language, inside an English transcript, is left unjudged."""
         _require_english(language)
-        return np.array([_chance("argument", argument_features(w.sentences)) for w in windows])
+        return np.array(
+            [
+                np.nan
+                if is_foreign(w.text)
+                else _chance("argument", argument_features(w.sentences))
+                for w in windows
+            ]
+        )
 
     def describe(self, arguments: Sequence[Window], language: str) -> list[Description]:
         _require_english(language)

@@ -38,7 +38,7 @@ class HubModel:
     @cached_property
     def labels(self) -> list[str]:
         """Known without downloading the weights."""
-        config = json.loads(self._read("config.json") or "{}")
+        config = self._settings("config.json")
         if not config and not self._adapter:
             raise self.unusable("no model of that name was found")
         named = {int(at): str(label) for at, label in config.get("id2label", {}).items()}
@@ -88,7 +88,7 @@ class HubModel:
 
     @cached_property
     def _adapter(self) -> dict[str, Any]:
-        return dict(json.loads(self._read("adapter_config.json") or "{}"))
+        return self._settings("adapter_config.json")
 
     @cached_property
     def _tokenizer(self) -> Any:
@@ -106,7 +106,7 @@ class HubModel:
 
         source = self._adapter.get("base_model_name_or_path", self._source)
         options = {"num_labels": len(self.labels), "output_loading_info": True}
-        adapt = self._adapting() if self._adapter else None  # fails before the base is downloaded
+        adapted = self._adapter and self._adapted_kind()  # fails before the base is downloaded
         network, report = self._loaded(AutoModelForSequenceClassification, source, **options)
         network.config.pad_token_id = self._tokenizer.pad_token_id
         has_head = self._adapter.get("task_type") == "SEQ_CLS" or not report["missing_keys"]
@@ -115,7 +115,7 @@ class HubModel:
                 f"hf:{self.name} has no trained classifier, so its answers would be random. "
                 "Name a model that was fine-tuned to detect arguments."
             )
-        return _placed(adapt(network, self._source) if adapt else network)
+        return _placed(self._loaded(adapted, network, self._source) if adapted else network)
 
     @cached_property
     def _writer(self) -> Any:
@@ -124,18 +124,24 @@ class HubModel:
         network = self._loaded(AutoModelForCausalLM, self._source)
         return network if getattr(network, "is_quantized", False) else _placed(network)
 
-    def _adapting(self) -> Any:
+    def _adapted_kind(self) -> Any:
         try:
             from peft import PeftModel
         except ImportError as error:
             raise InputError(f"hf:{self.name} is an adapter. Run: pip install peft") from error
-        return PeftModel.from_pretrained
+        return PeftModel
 
-    def _loaded(self, kind: Any, source: str, **options: Any) -> Any:
+    def _loaded(self, kind: Any, *source: Any, **options: Any) -> Any:
         try:
-            return kind.from_pretrained(source, trust_remote_code=False, **options)
-        except (OSError, ValueError, ImportError, RuntimeError) as error:
+            return kind.from_pretrained(*source, trust_remote_code=False, **options)
+        except Exception as error:  # each library under it has errors of its own
             raise self.unusable(re.split(r"\.?\n", str(error).strip())[0].rstrip(".")) from error
+
+    def _settings(self, file: str) -> dict[str, Any]:
+        try:
+            return dict(json.loads(self._read(file) or "{}"))
+        except ValueError as error:
+            raise self.unusable(f"its {file} is not valid JSON") from error
 
     def _read(self, file: str) -> str | None:
         from huggingface_hub import hf_hub_download

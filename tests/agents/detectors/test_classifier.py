@@ -81,6 +81,13 @@ def test_a_folder_with_no_model_is_refused(tmp_path):
         open_detector(f"hf:{tmp_path}")
 
 
+@pytest.mark.parametrize("file", ["config.json", "README.md", "model.safetensors"])
+def test_a_damaged_file_gets_a_message(tmp_path, file):
+    (save(tmp_path, network()) / file).write_text("---\n[{\n---")
+    with pytest.raises(InputError, match="cannot be used"):
+        open_detector(f"hf:{tmp_path}").confidence(WINDOWS, "en")
+
+
 def test_a_models_own_code_is_not_run(tmp_path):
     save(tmp_path, network())
     (tmp_path / "own.py").write_text(f"open({str(tmp_path / 'ran')!r}, 'w')")

@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from sklearn.metrics import f1_score
 
-from cdqi.agents.detectors.cues import plain_words
+from cdqi.agents.detectors.cues import is_foreign, plain_words
 from cdqi.agents.detectors.fast import FastDetector
 from cdqi.agents.detectors.interface import Description, Window
 from cdqi.errors import InputError
@@ -77,10 +77,23 @@ def test_other_languages_are_refused(method, language):
         getattr(FastDetector(), method)([], language)
 
 
+def test_a_foreign_passage_in_an_english_transcript_is_left_unjudged():
+    french = (
+        "Il faut garder le bac, parce que sans lui les familles les plus pauvres de notre région "
+        "ne pourront plus aller travailler."
+    )
+    names = (
+        "Present: Senators Johnson, Williams, Anderson, Thompson, Robinson, Richardson, "
+        "Washington, Henderson, Peterson."
+    )
+    assert np.isnan(confidence(french))
+    assert confidence(names) < 0.5
+
+
 @given(st.lists(st.text(), min_size=1, max_size=3))
 def test_any_text_gets_a_confidence_and_a_topic_from_its_own_words(sentences):
     window = Window(tuple(sentences))
-    assert 0 <= confidence(*sentences) <= 1
+    assert is_foreign(window.text) or 0 <= confidence(*sentences) <= 1
     [found] = FastDetector().describe([window], "en")
     assert set((found.topic or "").split()) <= set(plain_words(window.text))
 
