@@ -54,15 +54,16 @@ def read_sheets(data: bytes, name: str) -> dict[str, list[Record]]:
         try:
             book = CalamineWorkbook.from_filelike(io.BytesIO(data))
             sheets = {
-                sheet.name: book.get_sheet_by_name(sheet.name).to_python(skip_empty_area=False)
+                sheet.name: book.get_sheet_by_name(sheet.name, load_merged_cells=False)
                 for sheet in book.sheets_metadata
                 if sheet.visible == SheetVisibleEnum.Visible
             }
+            grids = {title: x.to_python(skip_empty_area=False) for title, x in sheets.items()}
         except CalamineError as error:
             raise ValueError from error
     return {
         title: [(n, cells) for n, row in enumerate(rows, 1) if any(cells := [*map(cell_text, row)])]
-        for title, rows in sheets.items()
+        for title, rows in grids.items()
     }
 
 

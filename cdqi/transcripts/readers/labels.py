@@ -192,6 +192,7 @@ def _speaker_names(candidates: Iterable[str]) -> set[str]:
         if not LAYOUT["front_heading"].match(name) and not LAYOUT["not_a_name"].match(name)
     ]
     all_lower_case = not any(name[0].isupper() for name in possible)
+    has_inverted = any("," in name and spellings[name] > 1 for name in possible)
     names = set()
     for name in possible:
         words, recurs = count_words(name), counts[name.casefold()] > 1
@@ -201,7 +202,7 @@ def _speaker_names(candidates: Iterable[str]) -> set[str]:
         elif name.lower() == name.upper():  # a script without capitals
             is_name = is_short or (recurs and words <= MAX_NAME_WORDS)
         elif is_capitalised(name):
-            is_name = words <= MAX_NAME_WORDS or recurs
+            is_name = recurs or (words <= MAX_NAME_WORDS and ("," not in name or has_inverted))
         else:
             is_name = (recurs and is_short) or (all_lower_case and words < 3)
         if is_name:

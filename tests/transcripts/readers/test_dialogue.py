@@ -104,3 +104,12 @@ def test_any_written_dialogue_reads_back(turns):
     (draft,) = dialogue.read(Document("a", "\n".join(f"{who}: {said}" for who, said in turns)))
     assert [(turn.speaker, turn.text) for turn in draft.turns()] == turns
     assert draft.left_out == 0
+
+
+@pytest.mark.parametrize(
+    "turn", ["{}: Yes.\n", "{}   0:03\nYes.\n", "<p><b>{}</b> 0:03<br>Yes.</p>"]
+)
+def test_names_written_surname_first_stay_whole(read, turn):
+    names = ["Reed, Ana", "Reed, Ben", "Reed, Ana"]
+    turns = read("".join(map(turn.format, names))).turns
+    assert [(x.speaker, x.text) for x in turns] == [(name, "Yes.") for name in names]
