@@ -67,7 +67,14 @@ def read_lookup_table(path: Path, kind: TableKind) -> list[dict[str, str]]:
             f"{path.name} says nothing of any {key}. Give it a row for each, with columns such "
             f"as {'party and role' if kind == 'speakers' else 'committee and term'}."
         )
-    return list(filter(None, rows))
+    # "Green" and "green" are one party, and must not become two groups.
+    first: dict[tuple[str, str], str] = {}
+    return [
+        {column: first.setdefault((column, cell.casefold()), cell) for column, cell in row.items()}
+        | {key: row[key]}
+        for row in rows
+        if row
+    ]
 
 
 def _grid(path: Path, kind: TableKind) -> Grid:

@@ -91,7 +91,7 @@ def test_a_speakers_table_applies_now_and_later_and_a_corrected_one_undoes_it(st
         assert turn.details["home_town"] == "Ayr"
     assert study.corpus().figures["chair_share"].discussions == 13
 
-    study.add(speakers=table(tmp_path, "speaker,party\nMember B,Green"))
+    study.add(speakers=table(tmp_path, "speaker,party\nMember C,Green\nMember B,GREEN"))
     for id_ in ("meeting0", "meeting50"):
         first, second, *_ = stored(study, id_).turns
         assert first == Turn("Member A", first.text)
