@@ -9,6 +9,7 @@ from cdqi.codebooks.schema import Category
 from cdqi.errors import InputError
 from cdqi.text import Row, heading_key, parse_table
 from cdqi.tools.scores import ScoreTable, Unit
+from cdqi.transcripts.lines import tidy
 from cdqi.wording import counted
 from cdqi.workflows.ratings_file import (
     _MISSING,
@@ -70,14 +71,18 @@ def read_codes(path: Path, table: ScoreTable, in_study: Collection[str]) -> Code
     return Codes(file, codes, notes=notes)
 
 
+def _id_key(name: str) -> str:
+    return tidy(normalize("NFC", name))
+
+
 class _Units:
     def __init__(self, units: Sequence[Unit], in_study: Collection[str]) -> None:
-        self._sizes = Counter(normalize("NFC", unit.transcript) for unit in units)
-        self._unscored = {normalize("NFC", id_) for id_ in in_study} - set(self._sizes)
-        self._units = {normalize("NFC", unit.id): unit for unit in units}
+        self._sizes = Counter(_id_key(unit.transcript) for unit in units)
+        self._unscored = {_id_key(id_) for id_ in in_study} - set(self._sizes)
+        self._units = {_id_key(unit.id): unit for unit in units}
 
     def find(self, where: str, row: Row) -> Unit | None:
-        given = normalize("NFC", row["unit"])
+        given = _id_key(row["unit"])
         for name in (given, given.removeprefix("'")):  # the mark that keeps "=…" text in a sheet
             if unit := self._units.get(name):
                 if (words := _number(row.get("words"))) and words % 1 == 0 and words != unit.words:
