@@ -1,8 +1,6 @@
 """The LangChain tools that drafting agents call, and the record of what they have read."""
 
-from collections import Counter
 from collections.abc import Iterable, Sequence
-from statistics import median
 
 from langchain_core.tools import BaseTool, StructuredTool
 
@@ -12,7 +10,7 @@ from cdqi.agents.templates import render
 from cdqi.literature.index import Library
 from cdqi.literature.passages import Passage, transcript_passages
 from cdqi.models.embeddings import TextEmbedder
-from cdqi.text import count_words
+from cdqi.tools.participation import participation
 from cdqi.transcripts.values import Transcript
 
 _MOST_PER_CALL = 20
@@ -85,13 +83,11 @@ def _bounded(limit: int) -> int:
 
 
 def _describe(transcript: Transcript) -> str:
-    lengths = [count_words(turn.text) for turn in transcript.turns]
-    spoken: Counter[str] = Counter()
-    for turn, words in zip(transcript.turns, lengths, strict=True):
-        spoken[turn.speaker] += words
+    figures = participation(transcript.turns)
+    shares = {"the busiest speaker": figures.top_share, "the chair": figures.chair_share}
     return (
-        f"{transcript.id}: {len(lengths)} turns, {len(spoken)} speakers, {sum(lengths)} words, "
-        f"median turn {median(lengths):.0f} words, the busiest speaker has "
-        f"{max(spoken.values()) / max(sum(lengths), 1):.0%} of the words, "
-        f"{sum(turn.cut_off for turn in transcript.turns)} turns cut off."
+        f"{transcript.id}: {figures.turns} turns, {figures.speakers} speakers, {figures.words} "
+        f"words, median turn {figures.median_turn:.0f} words, "
+        + "".join(f"{who} has {share:.0%} of the words, " for who, share in shares.items() if share)
+        + f"{figures.cut_off} turns cut off."
     )

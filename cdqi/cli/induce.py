@@ -9,7 +9,7 @@ import typer
 
 from cdqi.api import Study
 from cdqi.cli.corpus import Papers
-from cdqi.cli.options import Budget, DryRun, Panel, Yes, confirming, option
+from cdqi.cli.options import Budget, Cluster, DryRun, HalfPrice, Panel, Yes, confirming, option
 from cdqi.cli.output import (
     AsJson,
     StudyFolder,
@@ -68,6 +68,8 @@ def induce(
     yes: Yes = False,
     budget: Budget = None,
     dry_run: DryRun = False,
+    half_price: HalfPrice = False,
+    cluster: Cluster = None,
     study: StudyFolder = Path("study"),
     as_json: AsJson = False,
 ) -> None:
@@ -76,7 +78,7 @@ def induce(
 
     with reporting_errors(as_json, _PAUSED), LiveProgress() as progress:
         try:
-            result = Study(study, dry_run=dry_run).induce(
+            result = Study(study, half_price=half_price, cluster=cluster, dry_run=dry_run).induce(
                 paths or (),
                 papers=papers or (),
                 workflow=workflow,

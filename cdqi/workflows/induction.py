@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -23,6 +24,7 @@ from cdqi.workflows.crew import Crew, lasting_name
 from cdqi.workflows.estimate import Estimate
 from cdqi.workflows.induction_result import InductionResult, deliver
 from cdqi.workflows.notice import Notice
+from cdqi.workflows.profiling import profile_unknown
 from cdqi.workflows.review import SavedJob
 from cdqi.workflows.team import Team, model_specs
 
@@ -45,13 +47,24 @@ def induce(folder: Path, job: InductionJob, terms: Terms, progress: Progress) ->
     settings = load_settings(settings_path(folder)).overridden(job.options)
     start = _start(job, folder)
     model_specs(settings)  # a bad panel is refused before a study is made
-    with StudyStore(folder, create=bool(job.paths)) as study, study.long_run():
-        report_added(add_files(study, job.paths, job.papers), progress)
+    with (
+        StudyStore(folder, create=bool(job.paths)) as study,
+        study.long_run(),
+        Crew(study, settings, terms, progress) as crew,
+    ):
+        profile = partial(_profile_if_most, crew)
+        added = add_files(
+            study,
+            job.paths,
+            job.papers,
+            mapper=crew.cluster.map if crew.cluster else map,
+            on_unknown=profile,
+        )
+        report_added(added, progress)
         study.corpus.split()
         if not study.corpus.ids("tuning"):
             raise InputError(f"{folder} has no transcripts. Add some with `cdqi add PATH`.")
-        team = Team(Crew(study, settings, terms, progress), start)
-        meter = team.crew.meter
+        team, meter = Team(crew, start), crew.meter
         key = _run_key(team, job.interactive)
         run = study.runs.with_key(key)
         if run and run.outcome:
@@ -80,6 +93,12 @@ def induce(folder: Path, job: InductionJob, terms: Terms, progress: Progress) ->
                 f"The run is waiting for you. Open it with `cdqi review --study {folder}`."
             )
         return deliver(study, run, meter, progress)
+
+
+def _profile_if_most(crew: Crew, unknown: Sequence[Path]) -> None:
+    """A few such files among many transcripts are more likely notes than another layout."""
+    if len(unknown) >= len(crew.study.corpus.parts()):
+        profile_unknown(crew, unknown)
 
 
 def _start(job: InductionJob, folder: Path) -> str | Codebook:

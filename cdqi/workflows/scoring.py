@@ -56,7 +56,10 @@ def score(folder: Path, job: ScoreJob, terms: Terms, progress: Progress) -> Scor
         Crew(study, settings, terms, progress) as crew,
     ):
         annotator = crew.annotator(parse_panel(method.panel), method.mode)
-        report_added(add_files(study, job.paths, ()), progress)
+        report_added(
+            add_files(study, job.paths, (), mapper=crew.cluster.map if crew.cluster else map),
+            progress,
+        )
         study.corpus.split()
         if not (ids := study.corpus.selected(job.selection)):
             raise InputError(f"{folder} has no transcripts. Add some with `cdqi add PATH`.")

@@ -6,6 +6,7 @@ from cdqi.agents.writer import Writer
 from cdqi.codebooks.schema import Codebook
 from cdqi.errors import InputError
 from cdqi.graphs.induction_context import Context
+from cdqi.models.cluster_embedder import placed
 from cdqi.models.embeddings import DEFAULT_EMBEDDER, Embedder
 from cdqi.models.interface import Model, Request, Usage
 from cdqi.models.local.model import LocalModel
@@ -55,7 +56,7 @@ class Team:
         self.annotator = crew.annotator(panel, self.settings.mode)
         language = self.settings.language if isinstance(start, str) else start.language
         self.writer = Writer(crew.open(writer), crew.asker, language)
-        self.embedder = Embedder(self.settings.embedder or DEFAULT_EMBEDDER)
+        self.embedder = placed(Embedder(self.settings.embedder or DEFAULT_EMBEDDER), crew.cluster)
 
     def context(self, run: Run, *, interactive: bool) -> Context:
         return Context(
