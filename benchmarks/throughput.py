@@ -1,16 +1,19 @@
 """Wall time against simulated servers with limits: python -m benchmarks.throughput
 
-The real OpenAI client asks a loopback server that takes half a second for each reply.
+A reply takes half a second. The throttle is first run alone on a simulated clock; then, unless
+--clock-only is given, the real OpenAI client asks a loopback server, which needs idle cores.
 """
 
 import os
+import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
 from threading import Lock
 
 from tests.models.hosted.asking import GOOD, ask, ask_one, connect, questions
+from tests.models.hosted.test_throttle import simulate
 from tests.servers import Fault, serve
-from tests.servers.limits import Bucket, Seats, Window
+from tests.servers.limits import Bucket, Seats, SlidingWindow, Window
 
 LATENCY = 0.5
 CASES = [
@@ -18,6 +21,17 @@ CASES = [
     (Bucket(5, burst=100), 400),
     (Window(100, seconds=10), 700),
     (Seats(10), 1000),
+]
+ON_THE_CLOCK = [
+    Bucket(10, burst=600),
+    Bucket(20, burst=20),
+    Bucket(20, burst=2),
+    Window(600, seconds=60),
+    Window(20, seconds=1),
+    SlidingWindow(600, seconds=60),
+    SlidingWindow(20, seconds=1),
+    Seats(10),
+    Seats(4),
 ]
 
 
@@ -53,6 +67,11 @@ def measure(limit, requests):
 
 
 if __name__ == "__main__":
+    for limit in ON_THE_CLOCK:
+        ratio = simulate(limit, 3000, LATENCY) / limit.seconds_for(3000, LATENCY)
+        print(f"{limit}, simulated clock: 3000 requests, {ratio:.2f}× the least", flush=True)
+    if "--clock-only" in sys.argv:
+        sys.exit()
     print(f"Load average: {os.getloadavg()[0]:.1f} on {os.cpu_count()} cores")
     seconds, brain = measure(Seats(10_000), 600)
     print(f"No limit: 600 requests in {seconds:.1f} s, up to {brain.most_out} in flight")

@@ -116,7 +116,7 @@ class Cluster:
     def _explaining(self) -> Iterator[None]:
         from distributed import KilledWorker
         from distributed.client import ClosedClientError
-        from distributed.comm import CommClosedError
+        from distributed.comm.core import CommClosedError
 
         try:
             yield

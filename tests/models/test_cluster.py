@@ -113,14 +113,8 @@ def test_written_answers_are_equal_and_checked_here(cluster, tiny):
     assert replies == ask(LocalModel(spec), requests) and replies[1].failure == "no"
 
 
-def test_vectors_equal_those_of_one_process(cluster, tiny):
-    texts = [f"Turn {number} is about the roads." for number in range(70)]
-    there = placed(Embedder(str(tiny)), cluster).embed(texts)
-    assert there == pytest.approx(Embedder(str(tiny)).embed(texts), abs=1e-5)
-
-
 def test_a_killed_worker_loses_nothing(cluster, running, tiny):
-    """It leaves one worker, so it is the last test to use them."""
+    """It leaves one worker, so the tests that need two come before it."""
     spec, replies = parse_model(f"local:{tiny}"), {}
     requests = [each for number in range(30) for each in ratings(f"A: I give {number} reasons.")]
 
@@ -132,6 +126,12 @@ def test_a_killed_worker_loses_nothing(cluster, running, tiny):
 
     LocalModel(spec, cluster).ask(requests, deliver, Event())
     assert [replies[at] for at in range(60)] == ask(LocalModel(spec), requests)
+
+
+def test_vectors_equal_those_of_one_process(cluster, tiny):
+    texts = [f"Turn {number} is about the roads." for number in range(70)]
+    there = placed(Embedder(str(tiny)), cluster).embed(texts)
+    assert there == pytest.approx(Embedder(str(tiny)).embed(texts), abs=1e-5)
 
 
 def test_a_scheduler_that_goes_away_ends_the_run():

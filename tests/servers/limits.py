@@ -1,6 +1,7 @@
 """Rate limits. `take` gives None, or the hint of a refusal: whole seconds, as in Retry-After."""
 
 import math
+from collections import deque
 from dataclasses import dataclass
 
 
@@ -52,6 +53,19 @@ class Window:
 
     def seconds_for(self, requests, latency):
         return (math.ceil(requests / self.requests) - 1) * self.seconds + latency
+
+
+class SlidingWindow(Window):
+    """So many requests in any stretch of that length."""
+
+    def __post_init__(self):
+        self._latest = deque(maxlen=self.requests)
+
+    def take(self, now):
+        if len(self._latest) == self.requests and self._latest[0] > now - self.seconds:
+            return math.ceil(self._latest[0] + self.seconds - now)
+        self._latest.append(now)
+        return None
 
 
 @dataclass

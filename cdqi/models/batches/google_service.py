@@ -50,7 +50,7 @@ class GoogleService(Service):
 
     def _request(self, item: Item) -> dict[str, Any]:
         request = item.request
-        config = self.connection.dialect.options(item.prompt) | self.sampling
+        config: dict[str, Any] = self.connection.dialect.options(item.prompt) | self.sampling
         # Batches are reported to garble answers to a JSON schema, and to keep to the older kind.
         config["response_schema"] = _openapi_schema(config.pop("response_json_schema"))
         if request.system.strip():

@@ -22,6 +22,7 @@ _CATCHING_UP = 5  # the rate after a pause, as a multiple of what the server too
 class Ticket:
     number: int
     sent_at: float
+    out: int  # with this one
 
 
 class Limits:
@@ -32,7 +33,8 @@ class Limits:
         self.next_send = 0.0
         self._most, self._timeout = most, timeout
         self._window = float(min(FIRST_WINDOW, most))
-        self._growth = 1.0
+        self._growth, self._ceiling = 1.0, most
+        self._taken_before = 0  # between the last two pauses
         self._rate = math.inf
         self._sent = self._sent_at_pause = self._sent_at_timeout = 0
         self._crowded_by = 0  # the last request to find half of the window taken
@@ -53,17 +55,19 @@ class Limits:
             self._crowded_by = self._sent
         # Counted from the moment that was due, so that waking late does not lower the rate.
         self.next_send = max(self.next_send + 1 / self._rate, now + 0.5 / self._rate)
-        return Ticket(self._sent, now)
+        return Ticket(self._sent, now, self.out)
 
     def answered(self, ticket: Ticket, now: float) -> None:
         self._rate = max(self._rate * _FASTER, self._rate + _LEAST_GAIN)
         # A server that queues what it cannot take refuses nothing, and shows it only by delay.
         share = (now - ticket.sent_at) / self._timeout
-        in_use = self._crowded_by >= ticket.number  # or its answer says nothing for a wider one
+        in_use = ticket.number <= self._crowded_by  # or the answer says nothing for a wider window
+        if ticket.out >= self._ceiling and ticket.number - 1 not in self._refused:
+            self._ceiling = min(self._ceiling + 1, self._most)
         if share > 1 / 3 and self._window >= FIRST_WINDOW + 1:
             self._window -= 1
         elif in_use and share < (1 / 6 if self._window >= FIRST_WINDOW else 1 / 2):
-            self._window = min(self._window + self._growth, self._most)
+            self._window = min(self._window + self._growth, self._ceiling)
 
     def timed_out(self, ticket: Ticket) -> None:
         if ticket.number > self._sent_at_timeout:
@@ -88,6 +92,11 @@ class Limits:
         seconds = now + min(wait, 1) - (now if self._resumed_at is None else self._resumed_at)
         self._rate = _CATCHING_UP * taken / seconds if seconds else math.inf
         self.next_send = max(self.next_send, now + wait)
+        if ticket.out > taken == self._taken_before:
+            # Stopped twice at one count, with none of them answered: it may cap requests at once.
+            self._ceiling = min(taken + 1, self._most)
+            self._window = min(self._window, self._ceiling)
+        self._taken_before = taken
         self._sent_at_pause, self._refused, self._resumed_at = self._sent, set(), None
 
 
