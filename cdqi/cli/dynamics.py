@@ -31,7 +31,7 @@ def dynamics(
         bool, typer.Option("--detect-only", help="Stop once the arguments are found.")
     ] = False,
     detector: Annotated[
-        str | None, option("fast, a chat model, cascade:MODEL or hf:ID.", "NAME", "fast")
+        str | None, option("fast, a chat model, cascade:MODEL, hf:ID or wiba.", "NAME", "fast")
     ] = None,
     summariser: Annotated[
         str | None, option("A chat model to write the summaries.", "MODEL", "quotations")
@@ -50,6 +50,7 @@ def dynamics(
     budget: options.Budget = None,
     dry_run: options.DryRun = False,
     half_price: options.HalfPrice = False,
+    cluster: options.Cluster = None,
     study: StudyFolder = Path("study"),
     as_json: AsJson = False,
 ) -> None:
@@ -58,7 +59,7 @@ def dynamics(
     from cdqi.cli.live_progress import LiveProgress
 
     with reporting_errors(as_json), LiveProgress() as progress:
-        result = Study(study, half_price=half_price, dry_run=dry_run).dynamics(
+        result = Study(study, half_price=half_price, cluster=cluster, dry_run=dry_run).dynamics(
             paths or (),
             selection=selection,
             against=against,

@@ -15,6 +15,7 @@ from cdqi.agents.progress import Progress
 from cdqi.agents.summariser import Summariser
 from cdqi.agents.writer import Writer
 from cdqi.errors import AwaitingBatch, InputError
+from cdqi.models import cluster_embedder
 from cdqi.models.embeddings import Embedder, TextEmbedder
 from cdqi.models.spec import parse_model
 from cdqi.models.stored_embeddings import StoredEmbedder
@@ -84,7 +85,8 @@ class _Run:
 
         @lru_cache(maxsize=1)  # one model in memory
         def open_embedder(name: str) -> TextEmbedder:
-            return StoredEmbedder(Embedder(name), StoredVectors(crew.study.database))
+            embedder = cluster_embedder.placed(Embedder(name), crew.cluster)
+            return StoredEmbedder(embedder, StoredVectors(crew.study.database))
 
         self._analyst = Analyst(
             method,
@@ -147,9 +149,10 @@ class _Run:
             return Estimate()
         words = sum(task.words for task in left)
         models = sorted({embedder_name(self._method, task.language) for task in left})
+        place = self._crew.terms.cluster or "this machine"
         self._crew.progress.say(
             f"To analyse: {counted(len(left), 'discussion')}, {counted(words, 'word')}. Arguments "
-            f"are embedded on this machine by {' and '.join(models)}, downloaded on first use. "
+            f"are embedded on {place} by {' and '.join(models)}, downloaded on first use. "
             f"On one CPU core that takes roughly {duration(words / _WORDS_A_SECOND)}, and less "
             "where the study has their vectors."
         )

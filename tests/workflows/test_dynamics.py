@@ -107,6 +107,13 @@ def test_each_text_is_judged_and_embedded_once(study, debates, detector, embedde
     assert other.transcripts[0].measures.dis == first.transcripts[0].measures.structure
 
 
+def test_a_cluster_does_the_embedding(tmp_path, debates, embedder, monkeypatch):
+    there = HashingEmbedder()
+    monkeypatch.setattr("cdqi.models.cluster_embedder.ClusterEmbedder", lambda *_: there)
+    Study(tmp_path / "study", cluster="tcp://127.0.0.1:1").dynamics(debates)
+    assert (len(there.embedded), embedder.embedded) == (36, [])
+
+
 def test_a_stopped_run_resumes(study, debates, detector, monkeypatch):
     describe, described = detector.describe, []
 
