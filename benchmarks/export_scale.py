@@ -32,7 +32,7 @@ def simulate(folder, judgments):
     shape = UNITS, len(codebook.categories), len(PANEL), 1
     ids = [f"meeting{number}" for number in range(judgments // np.prod(shape))]
     with StudyStore(folder, create=True) as study:
-        scoring = study.scorings.open("simulated", "simulated", method, ids)
+        scoring = study.scorings.finish(study.scorings.start("key", "simulated", method, ids))
         for id_ in ids:
             texts = [" ".join(map(str, rng.integers(10**5, size=200))) for _ in range(UNITS)]
             turns = tuple(Turn("A member", text) for text in texts)

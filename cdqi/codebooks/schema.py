@@ -58,6 +58,11 @@ class Category(Value):
         levels = [(level.value, level.label, level.anchor) for level in self.levels]
         return digest([self.name, self.definition, levels, self.rules, self.not_applicable])[:16]
 
+    def measures_as(self, other: "Category") -> bool:
+        """Whether codes given for one hold for the other, however the levels are reworded."""
+        mine, theirs = ((each.id, each.definition, each.values) for each in (self, other))
+        return mine == theirs
+
 
 class Change(Value):
     version: int

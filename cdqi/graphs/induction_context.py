@@ -1,6 +1,6 @@
 """What the induction graph's steps work with, and the state that passes between them."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from functools import cached_property
@@ -8,6 +8,7 @@ from typing import Any, TypedDict
 
 from cdqi.agents.annotator import Annotator
 from cdqi.agents.brief import Brief
+from cdqi.agents.critic import Coded
 from cdqi.agents.detectors.fast import FastDetector
 from cdqi.agents.dynamics_tools import segment_densities
 from cdqi.agents.progress import Progress
@@ -16,7 +17,6 @@ from cdqi.codebooks.schema import Category, Codebook
 from cdqi.literature.index import Library
 from cdqi.literature.papers import Paper, builtin_notes
 from cdqi.models.embeddings import TextEmbedder
-from cdqi.store.human_codes import HumanCodes
 from cdqi.store.reviews import text_key
 from cdqi.store.runs import Run
 from cdqi.store.settings import Settings
@@ -61,6 +61,7 @@ class Context:
     embedder: TextEmbedder
     progress: Progress
     run: Run
+    coded: Callable[[Category], Coded]  # human codes of tuning segments
     interactive: bool = False
 
     @cached_property
@@ -94,9 +95,6 @@ class Context:
             ]
             for each in self.tuning_segments
         }
-
-    def coded(self, category: Category) -> dict[Segment, list[int]]:
-        return HumanCodes(self.study.database).tuning_codes(category)
 
     @cached_property
     def drafting_transcripts(self) -> list[Transcript]:

@@ -39,11 +39,10 @@ def measure(state: State, context: Context) -> State:
     alpha = figure(tuning.alpha)
     context.progress.say(f"Tuning α is {alpha}. Weak categories: {', '.join(weak) or 'none'}.")
     measured: State = {"tuning_alphas": [*state["tuning_alphas"], tuning.alpha]}
-    misfits: list[str] = []
     if not state["tuning_alphas"] and is_borrowed(context.start, context.study, context.settings):
         transfer = measure_transfer(annotation.ratings, threshold)
         measured["transfer"] = {name: asdict(each) for name, each in transfer.items()}
-        misfits = unlocked((n for n in transfer if transfer[n].finding in MISFITS), codebook)
+    misfits = unlocked(_misfits(state | measured), codebook)
     return measured | {
         "weak": list(dict.fromkeys([*misfits, *unlocked(weak, codebook)])),
         "ready": ready_to_certify(tuning, threshold) and not misfits,

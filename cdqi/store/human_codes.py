@@ -150,9 +150,7 @@ class HumanCodes:
         alike = {
             key
             for key, each in kept.items()
-            if each
-            for shown in [each.codebook.category(category.id)]
-            if (shown.definition, shown.values) == (category.definition, category.values)
+            if each and category.measures_as(each.codebook.category(category.id))
         }
         latest = {(segment, coder): level for segment, coder, level, key in rows if key in alike}
         codes: dict[Segment, list[int]] = {}

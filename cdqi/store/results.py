@@ -22,6 +22,10 @@ class Results:
                 (kind, name, content),
             )
 
+    def forget(self, kind: str, name: str) -> None:
+        with self._database.transaction() as connection:
+            connection.execute("DELETE FROM results WHERE kind = ? AND name = ?", (kind, name))
+
     def names(self, kind: str) -> list[str]:
         """The last saved comes last."""
         rows = self._database.rows("SELECT name FROM results WHERE kind = ? ORDER BY touched", kind)

@@ -30,6 +30,7 @@ class Method(BaseModel, frozen=True):
     segment_words: int
     shortest_speech: int | None = None
     repeats: int = 1
+    selection: str | None = None
     outside_certificate: tuple[str, ...] = ()  # how this use differs from the certified one
     # Set when only a sample was rated: the half-width asked of each group's mean, and so on.
     precision: float | None = None
@@ -37,13 +38,17 @@ class Method(BaseModel, frozen=True):
     sampled_for: tuple[str, ...] = ()  # the fields that define the groups
     sampled_from: int | None = None  # transcripts
 
+    def represents(self, fields: Sequence[str]) -> bool:
+        """Each group of a sample has its own rate, so any other grouping would be biased."""
+        return self.precision is None or set(fields) == set(self.sampled_for)
+
 
 @dataclass(frozen=True)
 class Scoring:
     number: int
     name: str
     method: Method
-    transcripts: tuple[str, ...]  # those that the last `score` asked for
+    transcripts: tuple[str, ...]  # those that the last finished `score` covered
 
     @property
     def shape(self) -> tuple[int, int, int]:
@@ -65,29 +70,40 @@ class Scorings:
     def __init__(self, database: Database) -> None:
         self._database = database
 
-    def open(self, key: str, stem: str, method: Method, transcripts: Sequence[str]) -> Scoring:
-        """The scoring with this key, started if need be. It becomes the latest."""
-        taken = set(self.names())
+    def start(self, key: str, stem: str, method: Method, transcripts: Sequence[str]) -> Scoring:
+        """The scoring with this key, made if need be. Readers see it as it was until `finish`."""
+        taken = {name for (name,) in self._database.rows("SELECT name FROM scorings")}
         names = (stem if number == 1 else f"{stem}.{number}" for number in count(1))
-        name = next(name for name in names if name not in taken)
         with self._database.transaction() as connection:
-            [(name,)] = connection.execute(
+            connection.execute(
                 "INSERT INTO scorings (key, name, method, transcripts, touched) "
-                "SELECT ?, ?, ?, ?, coalesce(max(touched), 0) + 1 FROM scorings WHERE true "
-                "ON CONFLICT (key) DO UPDATE SET method = excluded.method, "
-                "transcripts = excluded.transcripts, touched = excluded.touched RETURNING name",
-                (key, name, method.model_dump_json(), json.dumps(list(transcripts))),
-            ).fetchall()
-        return self.find(name)
+                "VALUES (?, ?, ?, '[]', 0) ON CONFLICT (key) DO NOTHING",
+                (key, next(n for n in names if n not in taken), method.model_dump_json()),
+            )
+        [(number, name)] = self._database.rows(
+            "SELECT number, name FROM scorings WHERE key = ?", key
+        )
+        return Scoring(number, name, method, tuple(transcripts))
+
+    def finish(self, scoring: Scoring) -> Scoring:
+        """It becomes the latest."""
+        with self._database.transaction() as connection:
+            connection.execute(
+                "UPDATE scorings SET method = ?, transcripts = ?, "
+                "touched = (SELECT max(touched) + 1 FROM scorings) WHERE number = ?",
+                (scoring.method.model_dump_json(), json.dumps(scoring.transcripts), scoring.number),
+            )
+        return scoring
 
     def names(self) -> list[str]:
-        """The latest comes last."""
-        return [row[0] for row in self._database.rows("SELECT name FROM scorings ORDER BY touched")]
+        """Of the finished ones. The latest comes last."""
+        rows = self._database.rows("SELECT name FROM scorings WHERE touched ORDER BY touched")
+        return [name for (name,) in rows]
 
     def find(self, name: str | None = None) -> Scoring:
         """With no name, the latest."""
         rows = self._database.rows(
-            "SELECT number, name, method, transcripts FROM scorings "
+            "SELECT number, name, method, transcripts, touched FROM scorings "
             "WHERE name = coalesce(?, name) ORDER BY touched DESC LIMIT 1",
             name,
         )
@@ -98,7 +114,9 @@ class Scorings:
                 if known
                 else "This study has no scores yet. Run `cdqi score`."
             )
-        number, found, method, transcripts = rows[0]
+        number, found, method, transcripts, finished = rows[0]
+        if not finished:
+            raise InputError(f"The scores {found} are unfinished. Repeat their `cdqi score`.")
         return Scoring(
             number, found, Method.model_validate_json(method), tuple(json.loads(transcripts))
         )

@@ -2,6 +2,7 @@
 
 import shlex
 from collections.abc import Sequence
+from contextlib import suppress
 
 from cdqi.errors import InputError
 from cdqi.models.embeddings import Embedder
@@ -12,7 +13,7 @@ from cdqi.tools.spearman import FEWEST_PAIRS
 from cdqi.wording import counted
 from cdqi.workflows.category_overlap import category_overlap
 from cdqi.workflows.codebook_history import Shelf
-from cdqi.workflows.comparison import KIND, CategoryOverlap, Comparison
+from cdqi.workflows.comparison import KIND, VERSUS, CategoryOverlap, Comparison
 from cdqi.workflows.held_out import was_tuned_here
 from cdqi.workflows.independence import Independence
 from cdqi.workflows.proxy_result import PROXY, Proxy
@@ -22,7 +23,7 @@ MOST_SCORINGS = 12
 
 
 def compare(study: StudyStore, names: Sequence[str], *, by_meaning: bool = False) -> Comparison:
-    """With no names, all of the study's scorings."""
+    """With no names, all of the study's scorings but its samples."""
     entries = [Entry(s.name, s.method, study.scorings.table(s)) for s in _chosen(study, names)]
     rated, drafting = [each.rated for each in entries], set(study.corpus.ids("drafting"))
     common = set.intersection(*rated)
@@ -44,7 +45,7 @@ def compare(study: StudyStore, names: Sequence[str], *, by_meaning: bool = False
     notes += _method_notes(study, entries, shared, overlap)
     notes += _proxy_notes(proxy, len(figures.proxy_means), len(shared))
     comparison = Comparison(
-        name=" vs ".join(each.name for each in entries),
+        name=VERSUS.join(each.name for each in entries),
         transcripts=shared,
         proxy_judge=proxy.judge if proxy and figures.proxy_means else None,
         matched_by="meaning" if by_meaning else "words",
@@ -56,16 +57,16 @@ def compare(study: StudyStore, names: Sequence[str], *, by_meaning: bool = False
     return comparison
 
 
-def find_scoring(study: StudyStore, name: str | None) -> Scoring:
-    """By its own name, or else the latest that used the codebook of this name."""
+def find_scoring(study: StudyStore, name: str | None, *, codebook: bool = False) -> Scoring:
+    """By its own name, or else the latest that used this `codebook` as it is worded now."""
     stored = study.scorings.names()
-    if name is None or name in stored:
+    if name is None or (name in stored and not codebook):
         return study.scorings.find(name)
     try:
         wording = Shelf(study.folder).find(name).codebook.wording
     except InputError:
         return study.scorings.find(name)  # raises, and lists what there is
-    for scoring in map(study.scorings.find, reversed(stored)):
+    for scoring in sorted(map(study.scorings.find, reversed(stored)), key=_is_partial):
         if scoring.method.codebook.wording == wording:
             return scoring
     command = ["cdqi", "score", "--codebook", name]
@@ -79,8 +80,25 @@ def find_scoring(study: StudyStore, name: str | None) -> Scoring:
     )
 
 
+def edited_since(study: StudyStore, scoring: Scoring) -> list[str]:
+    """A note, if the scores bear the name of a codebook that is now worded otherwise."""
+    with suppress(InputError):
+        if (
+            Shelf(study.folder).find(scoring.name).codebook.wording
+            != scoring.method.codebook.wording
+        ):
+            return [f"{scoring.name} has been edited since. These scores are of its old wording."]
+    return []
+
+
+def _is_partial(scoring: Scoring) -> bool:
+    return bool(scoring.method.precision or scoring.method.selection)
+
+
 def _chosen(study: StudyStore, names: Sequence[str]) -> list[Scoring]:
-    wanted: Sequence[str | None] = names or sorted(study.scorings.names()) or [None]
+    stored = sorted(study.scorings.names())
+    unsampled = [name for name in stored if not study.scorings.find(name).method.precision]
+    wanted: Sequence[str | None] = names or unsampled or stored or [None]
     if len(wanted) > MOST_SCORINGS:
         raise InputError(
             f"At most {MOST_SCORINGS} sets of scores can be compared at once. Name some of: "
@@ -120,6 +138,12 @@ def _method_notes(
             notes.append(
                 f"{entry.name} was revised on some of these transcripts, so its figures here are "
                 "optimistic. Report its sealed α."
+            )
+        notes += edited_since(study, study.scorings.find(entry.name))
+        if entry.method.precision:
+            notes.append(
+                f"{entry.name} is a sample, with often one segment of a discussion. That lowers "
+                "its figures by discussion and its correlation with the proxy."
             )
         if codebook.calibration:
             notes.append(f"{entry.name} has calibrated levels from its in-process models.")

@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from pandas import DataFrame
 
 KIND = "comparison"
+VERSUS = " vs "  # between the scorings in a comparison's name
 
 Measure = Literal["alpha", "percent_pairwise", "spearman_rho", "standardized_alpha", "proxy_rho"]
 

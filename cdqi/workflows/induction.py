@@ -12,7 +12,6 @@ from cdqi.codebooks.schema import Codebook
 from cdqi.digests import digest
 from cdqi.errors import AwaitingReview, InputError
 from cdqi.graphs.induction_context import EXTENDED
-from cdqi.store.human_codes import HumanCodes
 from cdqi.store.runs import Run
 from cdqi.store.settings import load_settings, save_settings
 from cdqi.store.study import StudyStore, settings_path
@@ -21,6 +20,7 @@ from cdqi.wording import counted
 from cdqi.workflows.adding import add_files, report_added
 from cdqi.workflows.codebook_history import Shelf
 from cdqi.workflows.crew import Crew, lasting_name
+from cdqi.workflows.critic_codes import critic_codes
 from cdqi.workflows.estimate import Estimate
 from cdqi.workflows.induction_result import InductionResult, deliver
 from cdqi.workflows.notice import Notice
@@ -131,9 +131,12 @@ def _run_key(team: Team, interactive: bool) -> str:
 
 def _tuning_codes(team: Team) -> list[object]:
     """New human codes make a new job, since the critic would decide differently."""
-    codes = HumanCodes(team.study.database)
     categories = () if isinstance(team.start, str) else team.start.categories
-    return [(s.id, levels) for each in categories for s, levels in codes.tuning_codes(each).items()]
+    return [
+        (s.id, levels)
+        for each in categories
+        for s, levels in critic_codes(team.study, each).items()
+    ]
 
 
 def _announce(team: Team, progress: Progress) -> None:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from cdqi.errors import InputError
 from cdqi.models.meter import Meter
-from cdqi.store.scorings import Method, Scoring
+from cdqi.store.scorings import Scoring
 from cdqi.store.study import StudyStore
 from cdqi.tools.index import Index, discussion_index, pooled_index, scale_of
 from cdqi.tools.sampling import half_width
@@ -72,11 +72,7 @@ def score_result(
 ) -> ScoreResult:
     method, table = scoring.method, study.scorings.table(scoring)
     grouping = grouping or Grouping(study, (), method.unit, ())
-    if grouping.fields and not _represents(method, grouping.fields):
-        raise InputError(
-            f"{scoring.name} was sampled for {', '.join(method.sampled_for) or 'the corpus'}, "
-            "and would misrepresent other groups. Run `cdqi score` with this --by."
-        )
+    require_representative(scoring, grouping)
     scale, transcripts, failures = scale_of(table), [], []
     for id_, own in table.by_transcript():
         index = discussion_index(own)
@@ -93,7 +89,7 @@ def score_result(
     plain = [Index(**{k: getattr(t, k) for k in Index.__dataclass_fields__}) for t in transcripts]
     overall = pooled_index(plain, scale) if plain else None
     sample_notes = _sample_notes(scoring, grouping, groups or [overall])
-    if not _represents(method, ()):
+    if not method.represents(()):
         overall = None
     return ScoreResult(
         name=scoring.name,
@@ -115,9 +111,13 @@ def score_result(
     )
 
 
-def _represents(method: Method, fields: Sequence[str]) -> bool:
-    """Each group of a sample has its own rate, so pooling across them would be biased."""
-    return method.precision is None or set(fields) == set(method.sampled_for)
+def require_representative(scoring: Scoring, grouping: Grouping) -> None:
+    if grouping.fields and not scoring.method.represents(grouping.fields):
+        drawn_for = ", ".join(scoring.method.sampled_for) or "the corpus"
+        raise InputError(
+            f"{scoring.name} was sampled for {drawn_for}, and would misrepresent other groups. "
+            "Run `cdqi score` with this --by."
+        )
 
 
 def _sample_notes(scoring: Scoring, grouping: Grouping, means: Sequence[Index | None]) -> list[str]:
@@ -132,7 +132,7 @@ def _sample_notes(scoring: Scoring, grouping: Grouping, means: Sequence[Index | 
         notes.append("Groups were sampled at different rates, so no overall mean is given.")
     reaches = [half_width(each) if each else None for each in means]
     wide = sum(reach is None or reach > method.precision for reach in reaches)
-    if wide and _represents(method, grouping.fields):
+    if wide and method.represents(grouping.fields):
         notes.append(f"Too little text for ±{method.precision:g}: {counted(wide, 'mean')}.")
     return notes
 
@@ -176,8 +176,7 @@ def _notes(scoring: Scoring, transcripts: list[TranscriptScore]) -> list[str]:
             "mean of the other models."
         )
     if absent := len(scoring.transcripts) - len(transcripts):
-        reason = "not scored yet, or with no speech long enough"
-        notes.append(f"Left out, as {reason}: {counted(absent, 'transcript')}.")
+        notes.append(f"Left out, with no speech long enough: {counted(absent, 'transcript')}.")
     return notes
 
 

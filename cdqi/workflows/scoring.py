@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, cast, get_args
 
@@ -18,6 +18,7 @@ from cdqi.store.study import StudyStore, settings_path
 from cdqi.terms import Terms
 from cdqi.tools.split import draw_order
 from cdqi.wording import counted
+from cdqi.workflows import comparison
 from cdqi.workflows.adding import add_files, report_added
 from cdqi.workflows.certificate_scope import outside_certificate
 from cdqi.workflows.codebook_history import Shelf
@@ -28,6 +29,7 @@ from cdqi.workflows.grouping import Grouping
 from cdqi.workflows.sampled_scoring import SampledScoring
 from cdqi.workflows.score_result import ScoreResult, score_result
 from cdqi.workflows.scorer import Scorer
+from cdqi.workflows.validation_result import VALIDATION
 
 MOST_REPEATS = 20
 _TRANSCRIPTS_TO_ESTIMATE_FROM = 300
@@ -76,6 +78,7 @@ def score(folder: Path, job: ScoreJob, terms: Terms, progress: Progress) -> Scor
             f"by {', '.join(method.panel)}."
         )
         stem = Path(found.name).stem if found.path == Path(found.name) else found.name
+        stem += f"-{job.selection}" if job.selection else ""
         scoring = _score(crew, annotator, method, ids, stem, grouping)
         return score_result(study, scoring, grouping, crew.meter)
 
@@ -108,6 +111,7 @@ def _method(codebook: Codebook, settings: Settings, job: ScoreJob) -> Method:
         segment_words=settings.segment_words,
         shortest_speech=max(job.shortest_speech, 1) if job.unit == "speech" else None,
         repeats=job.repeats,
+        selection=job.selection,
     )
 
 
@@ -149,16 +153,31 @@ def _score(
     scorer = Scorer(crew, annotator, calibrated())
     key = _key(scorer.method, annotator)
     if method.precision:
-        key, stem = digest([key, ids]), f"{stem}-sample"
-        sampled = SampledScoring(scorer, scorings.open(key, stem, scorer.method, ids), grouping)
-        return scorings.open(key, stem, scorer.method, sampled.run())
-    scoring, finished = scorings.open(key, stem, scorer.method, ids), len(ids) - len(left)
+        scoring = scorings.start(digest([key, ids]), f"{stem}-sample", scorer.method, ids)
+        sampled = SampledScoring(scorer, scoring, grouping).run()
+        if crew.meter.requests:
+            _forget_analyses(crew, scoring)
+        return scorings.finish(replace(scoring, transcripts=tuple(sampled)))
+    scoring, finished = scorings.start(key, stem, scorer.method, ids), len(ids) - len(left)
+    is_known = scoring.name in scorings.names()
+    if is_known and (left or scorings.find(scoring.name).transcripts != scoring.transcripts):
+        _forget_analyses(crew, scoring)
     crew.progress.step(f"Scoring {counted(len(left), 'transcript')}")
     for scored in scorer.rate_all(left):
         scorings.save(scoring, scored)
         if (finished := finished + len(scored)) < len(ids):
             crew.progress.step(f"{finished:,} of {len(ids):,} transcripts are scored")
-    return scoring
+    return scorings.finish(scoring)
+
+
+def _forget_analyses(crew: Crew, scoring: Scoring) -> None:
+    """They would no longer be true of these scores. What they were computed from is kept."""
+    results = crew.study.results
+    for kind, command in ((VALIDATION, "validate"), (comparison.KIND, "compare")):
+        for name in results.names(kind):
+            if scoring.name in name.split(comparison.VERSUS):
+                results.forget(kind, name)
+                crew.progress.say(f"These scores are changing, so run `cdqi {command}` again.")
 
 
 def _estimate(scorer: Scorer, ids: Sequence[str]) -> Estimate:

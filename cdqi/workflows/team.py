@@ -1,6 +1,7 @@
 """The panel, writer and embedder of an induction run."""
 
 from collections.abc import Mapping, Sequence
+from functools import partial
 
 from cdqi.agents.writer import Writer
 from cdqi.codebooks.schema import Codebook
@@ -15,6 +16,7 @@ from cdqi.models.spec import ModelSpec, parse_model, parse_panel
 from cdqi.store.runs import Run
 from cdqi.store.settings import Settings
 from cdqi.workflows.crew import Crew, require_mode
+from cdqi.workflows.critic_codes import critic_codes
 from cdqi.workflows.estimate import Estimate, estimate_one, estimate_requests
 
 _WRITER_REQUEST = Usage(input_tokens=10_000, output_tokens=1_500)
@@ -68,6 +70,7 @@ class Team:
             self.embedder,
             self.progress,
             run,
+            partial(critic_codes, self.study),
             interactive,
         )
 

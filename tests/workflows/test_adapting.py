@@ -6,7 +6,9 @@ import pytest
 
 from cdqi import Study
 from cdqi.codebooks.files import load_codebook, save_codebook
+from cdqi.store.study import StudyStore
 from cdqi.workflows.coding import CodingJob, Sitting, open_assignment
+from cdqi.workflows.critic_codes import critic_codes
 from tests.simulated import CLEAR, GRADES, PANEL, Brain, write_codebook
 
 SMALL = {"segment_words": 40, "tuning_segments": 32, "sealed_segments": 4, "max_rounds": 1}
@@ -79,3 +81,16 @@ def test_the_critic_must_not_lose_agreement_with_people(
     assert result.trials[0].outcome == outcome, result.trials[0].reason
     assert "with the human codes" in result.trials[0].reason
     assert any("Human coders gave" in call.text for call in server.calls)
+
+
+def test_the_critic_also_reads_codes_from_a_file(study, serving, tmp_path):
+    path = write_codebook(tmp_path / "mine.yaml", reasons="Vague.")
+    serving()
+    study.score(codebook=path, panel="openai:gpt-5", segment_words=40)
+    rows = [f"meeting{number}#0,people,reasons,2.6" for number in range(12)]
+    (tmp_path / "codes.csv").write_text("\n".join(["unit,rater,category,score", *rows]))
+    study.validate(human=tmp_path / "codes.csv")
+    with StudyStore(study.folder) as store:
+        codes = critic_codes(store, load_codebook(path).category("reasons"))
+        tuning = store.corpus.ids("tuning")
+    assert {each.id: levels for each, levels in codes.items()} == {f"{t}#0": [3] for t in tuning}

@@ -6,7 +6,7 @@ from statistics import fmean
 import pytest
 
 from cdqi import Study
-from cdqi.errors import InputError
+from cdqi.errors import InputError, Paused
 from cdqi.store.study import StudyStore
 from tests.simulated import CLEAR, GRADES, PANEL, Brain, is_rating, write_codebook, write_corpus
 
@@ -159,3 +159,41 @@ def test_a_sample_by_speaker_gives_no_pooled_mean_and_says_when_text_runs_out(
     assert any("Too little text" in note for note in result.notes)
     with pytest.raises(InputError, match="misrepresent"):
         study.scores(by="transcript")
+
+
+def test_a_paused_run_is_not_offered_as_scores(study, small, serving, options):
+    serving()
+    with pytest.raises(Paused):
+        study.score(small, budget=0, **options | {"panel": "openai:gpt-5"})
+    with pytest.raises(InputError, match="unfinished"):
+        study.scores()
+
+
+def test_a_selection_is_saved_apart_and_new_scores_drop_a_stale_comparison(
+    study, small, serving, options, tmp_path
+):
+    serving()
+    study.score(small, **options)
+    study.compare()
+    study.corpus(where={"transcript": "meeting1"}, save="one")
+    assert study.score(selection="one", **options).name == "mine-one"
+    assert len(study.scores("mine").transcripts) == 3
+    with StudyStore(study.folder) as store:
+        assert store.results.names("comparison") == ["mine"]
+        study.score(write_corpus(tmp_path / "more", transcripts=1, turns=2, first=9), **options)
+        assert store.results.names("comparison") == []
+
+
+def test_an_edited_codebook_is_never_exported_with_its_old_scores(study, small, serving, options):
+    serving()
+    study.add(small)
+    path = write_codebook(study.folder / "codebooks" / "mine.yaml", respect="First.")
+    study.score(**options | {"codebook": "mine"})
+    write_codebook(path, respect="Second.")
+    study.score(**options | {"codebook": "mine"})
+    out = study.folder / "out"
+    assert study.export(out, codebook="mine", formats="csv").scores == "mine.2"
+    assert any("old wording" in note for note in study.compare(["mine"]).notes)
+    (out / "groups.csv").write_text("Member A")
+    with pytest.raises(InputError, match="real names"):
+        study.export(out, formats="csv", pseudonyms=True, overwrite=True)

@@ -75,6 +75,16 @@ class Destination:
                 remedy = "" if path.is_dir() else ", or add --overwrite"
                 raise InputError(f"{path} exists. Choose another --output{remedy}.")
 
+    def require_no_other_exports(self, names: Sequence[str]) -> None:
+        """In a folder that will be passed on as pseudonymous, they would give the names away."""
+        files = () if self.file_name or not self.folder.is_dir() else sorted(self.folder.iterdir())
+        endings = {".csv", ".parquet", *_BY_SUFFIX}
+        if left := [f for f in files if f.suffix in endings and f.name not in names]:
+            raise InputError(
+                f"{left[0]} would stay beside the export, and may hold real names. Move it, or "
+                "give --output a new folder."
+            )
+
     def receive(self, draft: Path, names: Sequence[str]) -> list[Path]:
         self.check(names)
         self.folder.mkdir(parents=True, exist_ok=True)

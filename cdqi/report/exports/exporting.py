@@ -24,7 +24,7 @@ from cdqi.store.study import StudyStore
 from cdqi.wording import counted
 from cdqi.workflows import comparison
 from cdqi.workflows.codebook_history import Shelf
-from cdqi.workflows.comparing import find_scoring
+from cdqi.workflows.comparing import edited_since, find_scoring
 from cdqi.workflows.dynamics_result import stored_dynamics
 from cdqi.workflows.proxy_result import PROXY, Proxy
 
@@ -65,7 +65,7 @@ class Material:
         redaction = Redaction(people, (each.model for each in study.judgments.spending()))
         published = None
         if scores or (needs_scores and codebook) or (study.scorings.names() and not codebook):
-            scoring = find_scoring(study, scores or codebook)
+            scoring = find_scoring(study, scores or codebook, codebook=not scores)
             published = Published(study, scoring, redaction, by or scoring.method.sampled_for)
         return cls(folder, study, published, redaction, codebook)
 
@@ -106,6 +106,10 @@ def export(material: Material, destination: Destination, *, every_scoring: bool)
     tables = material.tables() if set(formats) & set(TABLE_FORMATS) else []
     names = destination.names(formats, [table.name for table in tables])
     destination.check(names)
+    if material.redaction.people:
+        destination.require_no_other_exports(names)
+    if scores:
+        notes += edited_since(scores.study, scores.scoring)
     with TemporaryDirectory(prefix=".cdqi-", dir=destination.nearest_folder) as temporary:
         draft = Path(temporary)
         writers = {

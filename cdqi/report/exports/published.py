@@ -14,7 +14,7 @@ from cdqi.tools.agreement import Agreement, measure_agreement
 from cdqi.tools.scores import Unit
 from cdqi.workflows.coding_files import spelled_out
 from cdqi.workflows.grouping import Grouping
-from cdqi.workflows.score_result import ScoreResult, score_result
+from cdqi.workflows.score_result import ScoreResult, require_representative, score_result
 from cdqi.workflows.validation_result import VALIDATION, Validation
 
 
@@ -37,6 +37,7 @@ class Published:
         self.method, self.table = redaction.method(scoring.method), redaction.table(self.stored)
         self.ids = list(dict.fromkeys(unit.transcript for unit in self.stored.units))
         self.grouping = Grouping(study, by, scoring.method.unit, scoring.transcripts)
+        require_representative(scoring, self.grouping)
         if hidden := list(filter(redaction.people.hides, self.grouping.fields)):
             raise InputError(f"--pseudonyms hides the field {hidden[0]}. Use --by speaker instead.")
 
