@@ -18,6 +18,7 @@ from cdqi.errors import InputError
 from cdqi.transcripts.reading import read_transcripts
 
 SCALE = 10
+PACKED = (".docx", ".doc", ".pdf", ".xlsx")  # compressed, so their MB/s is not comparable
 
 
 def seconds(files: Sequence[Path]) -> float:
@@ -38,14 +39,25 @@ def peak_megabytes(file: Path) -> float:
 
 
 def enlarged(file: Path, folder: Path, times: int) -> Path:
-    """The XML file with everything under its root repeated."""
+    """The text repeated, or everything under the root of an XML file."""
+    copy = folder / f"{times}-{file.name}"
+    if file.suffix != ".xml":
+        copy.write_bytes(file.read_bytes() * times)
+        return copy
     root = etree.parse(file, etree.XMLParser(resolve_entities="internal")).getroot()
     children = list(root)
     for _ in range(times - 1):
         root.extend(map(deepcopy, children))
-    copy = folder / f"{times}-{file.name}"
     copy.write_bytes(etree.tostring(root, encoding="utf-8"))
     return copy
+
+
+def growth(file: Path) -> list[str]:
+    """How time and memory grow when the file is made longer."""
+    with tempfile.TemporaryDirectory() as scratch:
+        small, large = (enlarged(file, Path(scratch), times) for times in (1, SCALE))
+        slower = min(seconds([large]) for _ in "12") / min(seconds([small]) for _ in "123")
+        return [f"{slower:.1f}×", f"{peak_megabytes(large) / peak_megabytes(small):.1f}×"]
 
 
 def main(folders: Sequence[Path]) -> None:
@@ -57,21 +69,16 @@ def main(folders: Sequence[Path]) -> None:
         except InputError:
             continue
 
-    print(f"{'format':32}{'files':>6}{'MB':>7}{'MB/s':>7}{f'MB/s at {SCALE}x':>14}")
+    print(f"| Format | Files | MB | MB/s | MB/s, {SCALE} times the files | Time | Memory |")
     for (format_, suffix), files in sorted(kinds.items()):
         megabytes = sum(file.stat().st_size for file in files) / 10**6
-        once, many = megabytes / seconds(files), SCALE * megabytes / seconds(files * SCALE)
-        print(f"{format_ + ' ' + suffix:32}{len(files):6}{megabytes:7.2f}{once:7.1f}{many:14.1f}")
-
-    print(f"\n{f'one file made {SCALE} times longer':32}{'time':>8}{'memory':>8}")
-    with tempfile.TemporaryDirectory() as scratch:
-        for (format_, suffix), files in sorted(kinds.items()):
-            if suffix == ".xml":
-                largest = max(files, key=lambda file: file.stat().st_size)
-                small, large = (enlarged(largest, Path(scratch), times) for times in (1, SCALE))
-                slower = min(seconds([large]) for _ in "123") / min(seconds([small]) for _ in "123")
-                larger = peak_megabytes(large) / peak_megabytes(small)
-                print(f"{format_:32}{slower:7.1f}x{larger:7.1f}x")
+        cells = [f"`{format_}` {suffix}", str(len(files)), f"{megabytes:.2f}"]
+        cells.append(f"{megabytes / seconds(files):.1f}")
+        if suffix not in PACKED:
+            cells.append(f"{SCALE * megabytes / seconds(files * SCALE):.1f}")
+        if suffix == ".xml" or format_ in ("govinfo", "captions", "table", "dialogue"):
+            cells += growth(max(files, key=lambda file: file.stat().st_size))
+        print("|", " | ".join(cells + [""] * (7 - len(cells))), "|", flush=True)
 
 
 if __name__ == "__main__":

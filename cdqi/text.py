@@ -132,6 +132,9 @@ class Grid:
             rows.append(Row(line, {column: cells[i] for column, i in positions.items()}))
         return rows
 
+    def named_rows(self, columns: Columns) -> list[Row]:
+        return self.rows(self.positions(with_own_names(columns)))
+
     def positions(self, names: Columns) -> dict[str, int]:
         """Where each column is, going by exactly these names for it."""
         keys = [heading_key(heading) for heading in self.headings]
@@ -154,20 +157,25 @@ def read_table(path: Path, required: Columns, optional: Columns | None = None) -
 
     Title rows, empty rows and repeats of the header are skipped.
     """
+    return read_grid(path, required).named_rows({**required, **(optional or {})})
+
+
+def read_grid(path: Path, required: Columns) -> Grid:
+    """The one table with the required columns in a delimited file or a workbook."""
     data = read_bytes(path)
     if not data.startswith(ZIP_SIGNATURE):
-        return parse_table(decode(data, path.name), path.name, required, optional)
+        return delimited_grid(unfenced(decode(data, path.name)), path.name, required)
     grid, *others = sheet_grids(read_sheets(data, path.name), path.name, required).values()
     if others:
         raise InputError(f"{path.name} has such a table on several sheets. Put them on one.")
-    return grid.rows(grid.positions(with_own_names({**required, **(optional or {})})))
+    return grid
 
 
 def parse_table(
     text: str, name: str, required: Columns, optional: Columns | None = None
 ) -> list[Row]:
     grid = delimited_grid(unfenced(text), name, required)
-    return grid.rows(grid.positions(with_own_names({**required, **(optional or {})})))
+    return grid.named_rows({**required, **(optional or {})})
 
 
 def delimited_grid(text: str, name: str, required: Columns) -> Grid:
@@ -218,6 +226,8 @@ def _header_candidates(text: str) -> Iterator[Header]:
     lines = ((n, line) for n, line in numbered if re.search(r"\w", line))
     for number, line in islice(lines, HEADER_SEARCH_ROWS):
         for delimiter in DELIMITERS:
+            if delimiter not in line and delimiter != DELIMITERS[0]:
+                continue
             cells = next(csv.reader([line[:20_000]], delimiter=delimiter, skipinitialspace=True))
             yield Header(delimiter, number, tuple(cell.strip()[:200] for cell in cells))
 

@@ -62,14 +62,23 @@ class CorpusMethods(PaperMethods):
         columns: Mapping[str, str] | None = None,
         profiles: Paths = (),
         replace: bool = False,
+        keep_similar: bool = False,
+        progress: Progress | None = None,
     ) -> Added:
         """`speakers` and `metadata` are tables, which also apply to files added later."""
+        from cdqi.agents.progress import Progress
+        from cdqi.models.cluster import mapping
         from cdqi.store.study import StudyStore
         from cdqi.workflows.adding import AddOptions, add_files
 
         files, paper_files = as_paths(paths), as_paths(papers)
         options = AddOptions(
-            columns or {}, as_paths(profiles), as_paths(speakers), as_paths(metadata), replace
+            columns or {},
+            as_paths(profiles),
+            as_paths(speakers),
+            as_paths(metadata),
+            replace,
+            keep_similar,
         )
         has_tables = bool(options.speakers or options.metadata)
         if not (files or paper_files or has_tables):
@@ -78,8 +87,9 @@ class CorpusMethods(PaperMethods):
             StudyStore(self.folder, create=True) as study,
             # These change transcripts that a run may be reading.
             study.long_run() if has_tables or replace else nullcontext(),
+            mapping(self.cluster, (progress or Progress()).say) as mapper,
         ):
-            return add_files(study, files, paper_files, options)
+            return add_files(study, files, paper_files, options, mapper=mapper)
 
     def remove(self, ids: str | Sequence[str]) -> list[str]:
         """Take out transcripts that no run has used."""

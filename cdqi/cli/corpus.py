@@ -8,7 +8,7 @@ import typer
 
 from cdqi import api
 from cdqi.cli import papers, profile, survey
-from cdqi.cli.options import option
+from cdqi.cli.options import Cluster, option
 from cdqi.cli.output import AsJson, StudyFolder, print_json, reporting_errors, say
 from cdqi.cli.reading_views import show_added, show_transcript, show_unread
 from cdqi.errors import InputError
@@ -66,12 +66,18 @@ def add(
     replace: Annotated[
         bool, typer.Option("--replace", help="Take the place of these files' earlier versions.")
     ] = False,
+    keep_similar: Annotated[
+        bool, typer.Option("--keep-similar", help="Also add what looks like another version.")
+    ] = False,
+    cluster: Cluster = None,
     study: StudyFolder = Path("study"),
     as_json: AsJson = False,
 ) -> None:
     """Add transcripts, papers and tables to a study, creating it if need be."""
-    with reporting_errors(as_json):
-        added = api.Study(study).add(
+    from cdqi.cli.live_progress import LiveProgress
+
+    with reporting_errors(as_json), LiveProgress() as progress:
+        added = api.Study(study, cluster=cluster).add(
             paths or (),
             papers=papers or (),
             speakers=speakers or (),
@@ -79,6 +85,8 @@ def add(
             columns=_columns(column),
             profiles=profile or (),
             replace=replace,
+            keep_similar=keep_similar,
+            progress=progress,
         )
     if as_json:
         print_json(added)

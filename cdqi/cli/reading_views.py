@@ -57,7 +57,11 @@ def show_added(added: "Added", study: Path) -> None:
     if reasons := dict.fromkeys(filter(None, (t.why_not_added for t in added.transcripts))):
         for reason in reasons:
             say(f"Not added: {reason}", "yellow")
-        say("To keep such a file in place of what is there, add it with --replace.", "dim")
+        say(
+            "To keep such a file in place of what is there, add it with --replace. "
+            "If it is a different meeting, add it with --keep-similar.",
+            "dim",
+        )
     if added.metadata:
         _show_metadata(added.metadata)
     if added.speakers:

@@ -1,26 +1,21 @@
 """Papers: a user's PDF, text and Markdown files, and the built-in summaries."""
 
 import hashlib
-import io
-import logging
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from dataclasses import dataclass
 from importlib.resources import files
 from pathlib import Path
 from typing import Literal
 
 from cdqi.errors import InputError
-from cdqi.literature.typesetting import restore_words
 from cdqi.text import count_words, read_bytes, read_text
+from cdqi.transcripts.containers.pdf import OCR_REMEDY, opened_pdf
+from cdqi.transcripts.containers.typesetting import restore_words
 
 PAPER_SUFFIXES = (".pdf", ".txt", ".md", ".markdown")
 MAX_TEXT_MEGABYTES = 5
-MAX_PAGES = 1000
-
-_OCR = "Run it through OCR (ocrmypdf, for example) and add the result."
 
 
 @dataclass(frozen=True, slots=True)
@@ -89,34 +84,12 @@ def _read_plain(path: Path) -> str:
 
 
 def _read_pdf(path: Path) -> tuple[str, list[str]]:
-    from pypdf import PasswordType, PdfReader
-
     data = read_bytes(path)
     if not data:
         raise InputError(f"{path.name} is empty. Download it again.")
-    with _silenced("pypdf"):
-        try:
-            reader = PdfReader(io.BytesIO(data))
-            # Publishers' files that only forbid printing or editing open with an empty password.
-            if reader.is_encrypted and reader.decrypt("") == PasswordType.NOT_DECRYPTED:
-                raise InputError(
-                    f"{path.name} is encrypted. Open it with its password, save a copy "
-                    "without one, and add the copy."
-                )
-            if len(reader.pages) > MAX_PAGES:
-                raise InputError(
-                    f"{path.name} has {len(reader.pages):,} pages; the limit is {MAX_PAGES:,}. "
-                    "Split it into chapters."
-                )
-            title = reader.metadata.title if reader.metadata else None
-            return str(title or ""), [page.extract_text() for page in reader.pages]
-        except InputError:
-            raise
-        except Exception as error:  # pypdf meets damage with KeyError, TypeError and more
-            raise InputError(
-                f"{path.name} is corrupt or is not a PDF. Download it again, or save its text "
-                "as .txt."
-            ) from error
+    with opened_pdf(data, path.name) as reader:
+        title = reader.metadata.title if reader.metadata else None
+        return str(title or ""), [page.extract_text() for page in reader.pages]
 
 
 def _check_text_layer(path: Path, pages: Sequence[str]) -> None:
@@ -127,11 +100,12 @@ def _check_text_layer(path: Path, pages: Sequence[str]) -> None:
     )
     if with_text < max(1, len(pages) / 2):
         raise InputError(
-            f"{path.name} looks scanned: {with_text} of its {len(pages)} pages hold text. {_OCR}"
+            f"{path.name} looks scanned: {with_text} of its {len(pages)} pages hold text. "
+            + OCR_REMEDY
         )
     printed = "".join("".join(pages).split())
     if sum(character.isalpha() for character in printed) < len(printed) / 3:
-        raise InputError(f"{path.name} gives symbols in place of letters when read. {_OCR}")
+        raise InputError(f"{path.name} gives symbols in place of letters when read. {OCR_REMEDY}")
 
 
 def _printed_title(title: str, pages: Sequence[str]) -> str | None:
@@ -143,14 +117,3 @@ def _printed_title(title: str, pages: Sequence[str]) -> str | None:
     title = " ".join(restore_words([title])[0].split())
     printed = letters(title) in letters("".join(pages[:2]))
     return title if printed and 2 <= count_words(title) <= 30 and letters(title) else None
-
-
-@contextmanager
-def _silenced(logger_name: str) -> Iterator[None]:
-    logger = logging.getLogger(logger_name)
-    level = logger.level
-    logger.setLevel(logging.CRITICAL)
-    try:
-        yield
-    finally:
-        logger.setLevel(level)

@@ -1,8 +1,9 @@
 """A study's transcripts and papers."""
 
 import json
+import re
 import sqlite3
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -43,13 +44,16 @@ class Corpus:
         transcript: Transcript,
         origin: Origin | None = None,
         as_read: Transcript | None = None,
+        is_distinct: Callable[[str], bool] = lambda id_: False,
     ) -> tuple[str, str]:
         """The id that it is kept under, and `added`, `duplicate` or `near-duplicate`.
 
-        `as_read` is the transcript before tables changed it.
+        `as_read` is the transcript before tables changed it. `is_distinct` tells whether a similar
+        transcript, given by its id, is known to be another meeting.
         """
         content, marks = speech_digest(transcript), marks_of(transcript.turns)
-        if known := self._known(transcript, content, marks):
+        known = self._known(transcript, content, marks)
+        if known and (known[1] == "duplicate" or not is_distinct(known[0])):
             return known
         if self._database.rows("SELECT 1 FROM transcripts WHERE id = ?", transcript.id):
             transcript = replace(transcript, id=f"{transcript.id}-{content[:6]}")
@@ -193,11 +197,17 @@ class Corpus:
             json.dumps(marks),
         )
         for id_, shared, other_marks, other_date in candidates:
-            # Brief formal sittings repeat one another's words, and only their dates differ.
-            another_day = len(marks) < MARKS and date and other_date and date != other_date
+            # Formal sittings repeat one another's words. Only a long one that does so
+            # throughout is taken for a copy with a wrong date.
+            another_day = shared < MARKS and _are_different_days(date, other_date)
             if same_meeting(shared, len(marks), other_marks) and not another_day:
                 return str(id_)
         return None
+
+
+def _are_different_days(*dates: str | None) -> bool:
+    """A date that was kept as written may be the other one in another spelling."""
+    return len({date for date in dates if date and re.fullmatch(r"\d{4}-\d\d-\d\d", date)}) > 1
 
 
 def _save_as_read(connection: sqlite3.Connection, transcript: Transcript) -> None:

@@ -6,8 +6,7 @@ from dataclasses import dataclass
 from statistics import fmean, median, stdev
 
 from cdqi.text import count_words
-from cdqi.transcripts.readers.captions import UNNAMED
-from cdqi.transcripts.values import Turn
+from cdqi.transcripts.values import UNNAMED, Turn
 
 FIGURES = ("turns", "speakers", "words", "median_turn", "chair_share", "top_share", "gini")
 FEWEST_FOR_EVENNESS = 5  # speakers; any two people who take turns would win otherwise

@@ -22,7 +22,7 @@ def iso_date(text: str, *, day_first: bool = False) -> str:
         year, month, day = numbers[:3]
     elif month and len(numbers) == 2 and numbers[1] > 999:
         day, year = numbers
-    elif len(numbers) == 3 and not month and (day_first or max(numbers[:2]) > 12):
+    elif len(numbers) == 3 and not month and (day_first or _has_one_reading(*numbers[:2])):
         day, month, year = numbers
         if month > 12:
             day, month = month, day
@@ -34,3 +34,7 @@ def iso_date(text: str, *, day_first: bool = False) -> str:
         return date(year, month, day).isoformat()
     except ValueError:
         return text
+
+
+def _has_one_reading(first: int, second: int) -> bool:
+    return first == second or max(first, second) > 12

@@ -19,9 +19,9 @@ from cdqi.transcripts.layouts import load_layout
 from cdqi.transcripts.lines import Line, visible
 from cdqi.transcripts.lines import tidy as tidy
 
-REMEDY = (
-    "Save the discussion as a CSV file with 'speaker' and 'text' columns, "
-    "or as text with 'Name: what was said' on each line."
+PLAIN_FORMS = (
+    "as a CSV file with 'speaker' and 'text' columns, "
+    "or as text with 'Name: what was said' on each line"
 )
 OPENING_CHARACTERS = 30_000
 OPENING_LINES = 400
@@ -71,7 +71,9 @@ class Document:
 
 
 def unsupported(name: str, kind: str) -> InputError:
-    return InputError(f"{name} is {kind}, which cdqi does not read as a transcript. {REMEDY}")
+    return InputError(
+        f"{name} is {kind}, which cdqi does not read as a transcript. Save it {PLAIN_FORMS}."
+    )
 
 
 def open_document(path: Path) -> Document:

@@ -9,7 +9,7 @@ from cdqi.text import count_words
 from cdqi.transcripts.dates import iso_date
 from cdqi.transcripts.draft import USUAL_LEFT_OUT, Draft
 from cdqi.transcripts.language import detect_language
-from cdqi.transcripts.values import Transcript, Turn
+from cdqi.transcripts.values import UNNAMED, Transcript, Turn
 
 LONGEST_USUAL_TURN = 6000
 USUAL_FRONT_MATTER_WORDS = 100
@@ -42,7 +42,8 @@ def _tidy_id(name: str) -> str:
 
 
 def _doubts(turns: tuple[Turn, ...], draft: Draft, usual_left_out: float) -> Iterator[str]:
-    if len({turn.speaker for turn in turns}) == 1:
+    is_explained = turns[0].speaker == UNNAMED and draft.warnings
+    if len({turn.speaker for turn in turns}) == 1 and not is_explained:
         yield f"Only one speaker was found ({turns[0].speaker}). Check how the others are labelled."
     if draft.left_out > usual_left_out and draft.skipped_words > USUAL_FRONT_MATTER_WORDS:
         yield f"{draft.left_out:.0%} of the words are in no turn. Check that they are not speech."

@@ -6,7 +6,6 @@ from pathlib import Path
 
 from cdqi.errors import InputError
 from cdqi.transcripts.finishing import finish
-from cdqi.transcripts.markup.companions import other_forms
 from cdqi.transcripts.markup.formats import read_marked_up
 from cdqi.transcripts.options import ReadOptions
 from cdqi.transcripts.readers.text_formats import read_text_formats
@@ -26,18 +25,14 @@ def read_transcripts(path: Path, options: ReadOptions = _NO_OPTIONS) -> list[Tra
 
 
 def find_files(paths: Iterable[Path]) -> list[Path]:
-    """The given files and those inside the given folders, each once, a folder's files sorted.
-
-    Of a sitting that the folders hold as TEI and in other forms, only the TEI is given.
-    """
-    paths, found = list(paths), dict[Path, Path]()
+    """The given files and those inside the given folders, each once, a folder's files sorted."""
+    found: dict[Path, Path] = {}
     for path in paths:
         if not os.path.exists(path):  # noqa: PTH110 (Path.exists raises on a path it may not read)
             raise InputError(f"{path} does not exist. Check the path.")
         for file in sorted(_walk(path)) if path.is_dir() else [path]:
             found.setdefault(file.resolve(), file)
-    copies = other_forms(list(found.values())).difference(paths)
-    return [file for file in found.values() if file not in copies]
+    return list(found.values())
 
 
 def _walk(folder: Path) -> Iterator[Path]:

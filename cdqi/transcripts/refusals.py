@@ -2,6 +2,8 @@
 
 from cdqi.errors import InputError
 
+PROFILE_REMEDY = "If it is a transcript, `cdqi profile` can work out its layout."
+
 
 class Companion(InputError):
     """The file belongs to a corpus but is no transcript to add: a person list, say."""

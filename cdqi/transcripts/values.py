@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass, field
 
+UNNAMED = "Unnamed speaker"
+
 _CUT_OFF_MARKS = ("--", "- -", "– –", "––", "—", "–", " -")
 
 

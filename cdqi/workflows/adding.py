@@ -33,6 +33,7 @@ class AddOptions:
     speakers: Sequence[Path] = ()  # tables
     metadata: Sequence[Path] = ()  # tables
     replace: bool = False  # these files take the place of their earlier versions
+    keep_similar: bool = False  # what looks like another version of a meeting is added too
 
 
 @dataclass(frozen=True)
@@ -105,7 +106,7 @@ def add_files(
         return reader()
 
     tables = {table.resolve() for table in (*options.speakers, *options.metadata)}
-    adder = _Adder(study.corpus, enricher, replacing=options.replace)
+    adder = _Adder(study.corpus, enricher, options)
     second = for_unknown if on_unknown else None
     # Of a sitting named in two forms the first is kept, and markup says more than text.
     paths = sorted(paths, key=lambda path: path.suffix.lower() != ".xml")
@@ -169,16 +170,18 @@ def _save_tables(corpus: Corpus, options: AddOptions) -> bool:
 
 
 class _Adder:
-    def __init__(self, corpus: Corpus, enricher: Enricher, *, replacing: bool) -> None:
-        self._corpus, self._enricher, self._replacing = corpus, enricher, replacing
+    def __init__(self, corpus: Corpus, enricher: Enricher, options: AddOptions) -> None:
+        self._corpus, self._enricher, self._options = corpus, enricher, options
         self._met: set[str] = set()  # by this command, whose files do not replace one another
 
     def add(self, file: Path, found: list[Transcript]) -> Iterator[AddedTranscript]:
         origin = Origin(_hash(os.fsencode(file.resolve())), _hash(read_bytes(file)))
         outdated = self._outdated(origin, found)
         reread = [id_ for id_, was in outdated.items() if was.content == origin.content]
-        if self._replacing:
-            replaced = {*outdated, *filter(None, map(self._other_version, found))} - self._met
+        keep_similar = self._options.keep_similar
+        if self._options.replace:
+            versions = () if keep_similar else filter(None, map(self._other_version, found))
+            replaced = {*outdated, *versions} - self._met
             self._corpus.remove(replaced)
             new, outdated = "replaced" if replaced else "added", {}
         elif reread:
@@ -186,10 +189,15 @@ class _Adder:
             return
         else:
             new = "added"
+        siblings: set[str] = set()  # the file itself says that these are other discussions
         for as_read in found:
             transcript = self._enricher.apply(as_read)
             changed = as_read if transcript != as_read else None
-            id_, status = self._corpus.add_transcript(transcript, origin, changed)
+            id_, status = self._corpus.add_transcript(
+                transcript, origin, changed, is_distinct=lambda x: keep_similar or x in siblings
+            )
+            if status != "near-duplicate":
+                siblings.add(id_)
             self._met.add(id_)
             if status == "added":
                 status = new

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any, Literal, TypeVar
 
 from cdqi.errors import InputError
+from cdqi.transcripts.markup.companions import other_forms
 from cdqi.transcripts.options import ReadOptions
 from cdqi.transcripts.profiles import load_profile
 from cdqi.transcripts.reading import find_files, read_transcripts
@@ -42,6 +43,16 @@ def transcript_reader(
     return partial(read_transcripts, options=ReadOptions(dict(columns or {}), (*profiles, *saved)))
 
 
+def files_to_read(paths: Sequence[Path]) -> tuple[list[Path], list[Refusal]]:
+    """The files, and apart from them the folders' copies of sittings that are there as TEI."""
+    files = find_files(paths)
+    copies = other_forms(files).difference(paths)
+    return [file for file in files if file not in copies], [
+        Refusal(str(file), f"{file.name} is a copy of a sitting that is read as TEI.", "companion")
+        for file in sorted(copies)
+    ]
+
+
 def parse_files(
     files: Sequence[Path], read: Reader[T], mapper: Mapper = map
 ) -> Iterator[tuple[Path, T | Refusal]]:
@@ -62,7 +73,7 @@ def read_each(
     Files in an unknown layout have a second reading, by the reader that `for_unknown` makes.
     A bad file named outright, or a folder with nothing usable, raises once the rest are done.
     """
-    files = find_files(paths)
+    files, copies = files_to_read(paths)
     if paths and not files:
         raise InputError(f"There are no files in {', '.join(map(str, paths))}. Check the path.")
     unread: dict[Path, Refusal] = {}
@@ -83,6 +94,7 @@ def read_each(
     bad = {file: refusal for file, refusal in unread.items() if refusal.kind != "companion"}
     refused += bad.values()
     if skipped is not None:
+        skipped += copies
         skipped += (refusal for file, refusal in unread.items() if file not in bad)
     named = set(paths)
     nothing_read = len(unread) == len(files)

@@ -15,11 +15,16 @@ from cdqi.store.settings import load_settings
 from cdqi.store.study import StudyStore, settings_path
 from cdqi.terms import Terms
 from cdqi.tools.parse_check import ParseCheck
-from cdqi.transcripts.reading import find_files
 from cdqi.transcripts.values import Transcript
 from cdqi.wording import counted
 from cdqi.workflows.crew import Crew
-from cdqi.workflows.parsing import Refusal, parse_files, profiles_folder, transcript_reader
+from cdqi.workflows.parsing import (
+    Refusal,
+    files_to_read,
+    parse_files,
+    profiles_folder,
+    transcript_reader,
+)
 from cdqi.workflows.team import writer_spec
 
 MOST_LAYOUTS = 5  # tried in one command, so that a folder of essays costs little
@@ -57,7 +62,8 @@ def profile_files(
     settings = load_settings(settings_path(folder)).overridden(options)
     writer_spec(settings)  # a bad name is refused before a study is made
     result, unknown = Profiled(), []
-    for file, outcome in parse_files(find_files(paths), transcript_reader(folder)):
+    files, _ = files_to_read(paths)
+    for file, outcome in parse_files(files, transcript_reader(folder)):
         if not isinstance(outcome, Refusal) and not anyway:
             result.readable.append(str(file))
         elif not isinstance(outcome, Refusal) or outcome.kind == "unknown-layout":

@@ -6,18 +6,8 @@ from datetime import date
 from pathlib import Path
 
 from cdqi.errors import InputError
-from cdqi.spreadsheets import ZIP_SIGNATURE, read_sheets
 from cdqi.store.lookup_tables import TableKind
-from cdqi.text import (
-    Columns,
-    Grid,
-    decode,
-    delimited_grid,
-    heading_key,
-    read_bytes,
-    sheet_grids,
-    with_own_names,
-)
+from cdqi.text import Columns, Grid, heading_key, read_grid
 from cdqi.tools.participation import FIGURES, is_chair
 from cdqi.transcripts.dates import iso_date
 from cdqi.transcripts.documents import tidy
@@ -50,10 +40,10 @@ _OPEN_ENDED = {"present", "current", "now"}
 
 def read_lookup_table(path: Path, kind: TableKind) -> list[dict[str, str]]:
     """Rows without their empty cells, and with dates, roles and majority status in one form."""
-    grid, [key] = _grid(path, kind), _KEYS[kind]
+    grid, [key] = read_grid(path, _KEYS[kind]), _KEYS[kind]
     columns = {**_KEYS[kind], **_KNOWN[kind], **_other_columns(grid, kind)}
     rows = []
-    for row in grid.rows(grid.positions(with_own_names(columns))):
+    for row in grid.named_rows(columns):
         cells = {column: tidy(cell) for column, cell in row.cells.items()}
         cells = {c: cell for c, cell in cells.items() if not _is_missing(c, cell)}
         try:
@@ -75,16 +65,6 @@ def read_lookup_table(path: Path, kind: TableKind) -> list[dict[str, str]]:
         for row in rows
         if row
     ]
-
-
-def _grid(path: Path, kind: TableKind) -> Grid:
-    data = read_bytes(path)
-    if not data.startswith(ZIP_SIGNATURE):
-        return delimited_grid(decode(data, path.name), path.name, _KEYS[kind])
-    grid, *others = sheet_grids(read_sheets(data, path.name), path.name, _KEYS[kind]).values()
-    if others:
-        raise InputError(f"{path.name} has such a table on several sheets. Put them on one.")
-    return grid
 
 
 def _other_columns(grid: Grid, kind: TableKind) -> Columns:

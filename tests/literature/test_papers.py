@@ -7,10 +7,10 @@ from dataclasses import asdict
 import pytest
 
 from cdqi.errors import InputError
-from cdqi.literature import papers
 from cdqi.literature.papers import Paper, builtin_notes, read_paper
 from cdqi.literature.passages import paper_passages
-from cdqi.literature.typesetting import restore_words
+from cdqi.transcripts.containers import pdf
+from cdqi.transcripts.containers.typesetting import restore_words
 from tests.literature.pdfs import write_pdf
 
 FIRST = "Reasons in Public Life\nSpeakers owe each other justi-\nfications for their demands."
@@ -120,7 +120,7 @@ def test_only_a_pdf_that_needs_a_password_is_refused(tmp_path):
 
 
 def test_files_past_a_limit_are_refused(tmp_path, monkeypatch):
-    monkeypatch.setattr(papers, "MAX_PAGES", 1)
+    monkeypatch.setattr(pdf, "MAX_PAGES", 1)
     assert "the limit is 1" in refusal(write_pdf(tmp_path / "a.pdf", [FIRST, SECOND]))
     (tmp_path / "a.txt").write_text("word " * 1_000_001)
     assert "5 MB" in refusal(tmp_path / "a.txt")

@@ -19,3 +19,7 @@ def test_unclear_dates_stay_as_written(text):
 
 def test_a_layout_can_say_that_the_day_comes_first():
     assert iso_date("1.2.99", day_first=True) == "1999-02-01"
+
+
+def test_a_day_that_equals_its_month_has_one_reading():
+    assert iso_date("9/9/2025") == "2025-09-09"

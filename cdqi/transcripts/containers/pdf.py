@@ -21,7 +21,7 @@ SMALLEST_LEGIBLE_POINTS = 1.5
 EDGE_LINES = 3
 FULL_LINE = 0.75  # of the usual length; a shorter line ends its paragraph
 
-_OCR = "Run it through OCR (ocrmypdf, for example) and add the result."
+OCR_REMEDY = "Run it through OCR (ocrmypdf, for example) and add the result."
 _BOLD_FONT = re.compile(r"(?i)bold|black|heavy|demi|cmbx")
 _SENTENCE_END = re.compile(r"""[.!?:。！？…)\]—–]["'”’»」]?\Z""")
 _LINE_NUMBER = re.compile(r"\A(\d{1,2})(?:\s+|\Z)")
@@ -66,11 +66,13 @@ def read_pdf_lines(data: bytes, name: str) -> tuple[list[Line], list[str]]:
     blank = sum(not page for page in pages)
     if blank * 2 > len(pages) or not pages:
         raise InputError(
-            f"{name} looks scanned: {blank} of its {len(pages)} pages hold no text. {_OCR}"
+            f"{name} looks scanned: {blank} of its {len(pages)} pages hold no text. {OCR_REMEDY}"
         )
     warnings = []
     if blank > max(2, len(pages) / 10):
-        warnings.append(f"{blank} of the {len(pages)} pages hold no text, and may be scans. {_OCR}")
+        warnings.append(
+            f"{blank} of the {len(pages)} pages hold no text, and may be scans. {OCR_REMEDY}"
+        )
 
     paragraphs = list(_paragraphs(_with_full_stops([line for page in pages for line in page])))
     restored = restore_words([part for x in paragraphs for part in (x.text, x.lead)])

@@ -13,6 +13,9 @@ _INLINE = re.compile(
     "|strong|su[bp]|time|tt|u|wbr|ruby|rb|rt|rp"
 )
 _UNSPOKEN = re.compile("head|script|style|noscript|template|svg|nav|footer|button|select|rt|rp")
+_FURNITURE_CLASS = re.compile(
+    r"(?<!\S)(?:share(?:-(?:bar|text|links?|buttons?))?|(?:site-|page-)?footer|breadcrumbs?)(?!\S)"
+)
 
 
 class _Context(NamedTuple):
@@ -49,6 +52,7 @@ class _Collector:
         is_bold = tag in ("b", "strong") or _LAYOUT["bold"].search(attributes.get("style", ""))
         is_for_speakers = is_inline and _LAYOUT["label_style"].search(classes)
         is_furniture = attributes.get("role") in ("navigation", "banner", "contentinfo")
+        is_furniture = is_furniture or _FURNITURE_CLASS.search(classes) is not None
         is_hidden = is_furniture or "hidden" in attributes or _UNSPOKEN.fullmatch(tag)
         self._stack.append(
             _Context(

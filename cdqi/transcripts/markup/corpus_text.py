@@ -11,7 +11,7 @@ from cdqi.transcripts.documents import tidy
 from cdqi.transcripts.draft import Draft, Speaker
 from cdqi.transcripts.markup.nearby import sitting_name
 from cdqi.transcripts.markup.parsing import opening
-from cdqi.transcripts.markup.speakers import UNNAMED, UNNAMED_CHAIR
+from cdqi.transcripts.markup.speakers import UNNAMED_CHAIR
 from cdqi.transcripts.markup.speech_tables import (
     Row,
     is_corpus_table,
@@ -20,6 +20,7 @@ from cdqi.transcripts.markup.speech_tables import (
     speaker_in,
     speech_rows,
 )
+from cdqi.transcripts.values import UNNAMED
 
 _NOTE = re.compile(r"\[\[.{0,2000}?\]\](?!\])|⋯")  # a stenographer's note, or a gap
 

@@ -14,7 +14,8 @@ from cdqi.transcripts.markup import tei
 from cdqi.transcripts.markup.parsing import XML_ID, Element, text_of
 from cdqi.transcripts.markup.paths import anywhere, pattern, select, value
 from cdqi.transcripts.markup.printed import mark_up
-from cdqi.transcripts.markup.speakers import UNNAMED, Mention, Mentions, identify
+from cdqi.transcripts.markup.speakers import Mention, Mentions, identify
+from cdqi.transcripts.values import UNNAMED
 
 if TYPE_CHECKING:
     from cdqi.transcripts.xml_profile import XmlProfile

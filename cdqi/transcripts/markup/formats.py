@@ -12,7 +12,7 @@ from cdqi.transcripts.markup.engine import read_drafts
 from cdqi.transcripts.markup.parsing import Element, parse, root_name
 from cdqi.transcripts.markup.paths import select
 from cdqi.transcripts.profiles import load_profile
-from cdqi.transcripts.refusals import UnknownLayout
+from cdqi.transcripts.refusals import PROFILE_REMEDY, UnknownLayout
 from cdqi.transcripts.values import Transcript
 from cdqi.transcripts.xml_profile import XmlProfile, read_with_xml_profile
 
@@ -52,7 +52,7 @@ def _read_xml(path: Path, own: list[XmlProfile]) -> list[Transcript]:
             raise InputError(f"{path.name} holds no speech. Leave it out, or download it again.")
     raise UnknownLayout(
         f"No speakers were found in {path.name}: no profile finds speech in its XML, which opens "
-        f"with <{root.tag}>. If it is a transcript, give `cdqi add` a profile for it."
+        f"with <{root.tag}>. {PROFILE_REMEDY}"
     )
 
 

@@ -10,11 +10,11 @@ from typing import TYPE_CHECKING
 from cdqi.transcripts.draft import Speaker
 from cdqi.transcripts.markup.parsing import Element, text_of
 from cdqi.transcripts.markup.paths import pattern, select, value, values
+from cdqi.transcripts.values import UNNAMED
 
 if TYPE_CHECKING:
     from cdqi.transcripts.xml_profile import XmlProfile
 
-UNNAMED = "Unnamed speaker"
 UNNAMED_CHAIR = "Chair"
 LONGEST_LABEL = 400
 

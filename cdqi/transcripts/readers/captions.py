@@ -11,11 +11,12 @@ from cdqi.transcripts.documents import Document
 from cdqi.transcripts.draft import Draft, Speaker
 from cdqi.transcripts.layouts import load_layout
 from cdqi.transcripts.lines import tidy
+from cdqi.transcripts.readers.cast import Cast
 from cdqi.transcripts.readers.dialogue import unnamed_warning
-from cdqi.transcripts.readers.labels import Cast, Label, Labels, by_colon
+from cdqi.transcripts.readers.labels import Label, Labels, by_colon
+from cdqi.transcripts.values import UNNAMED
 
 LAYOUT = load_layout("captions")
-UNNAMED = "Unnamed speaker"
 MIN_ROLLING_SHARE = 0.4
 MAX_ROLLING_LINES = 4
 ALWAYS_LABELLED_SHARE = 0.8

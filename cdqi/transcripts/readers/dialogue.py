@@ -7,10 +7,13 @@ from cdqi.transcripts.documents import Document
 from cdqi.transcripts.draft import Draft
 from cdqi.transcripts.lines import Line
 from cdqi.transcripts.readers import labels as ways
-from cdqi.transcripts.readers.labels import LAYOUT, Cast, Label, Labels
+from cdqi.transcripts.readers.cast import Cast
+from cdqi.transcripts.readers.labels import LAYOUT, Label, Labels
+from cdqi.transcripts.stage_notes import without_notes
 
 # Formatting is better evidence than punctuation, so it wins even when it finds somewhat fewer.
 MARKED_PREFERENCE = 1.5
+MAX_SPEAKERS_ALL_ONCE = 4
 
 
 def is_settings(document: Document) -> bool:
@@ -30,6 +33,9 @@ def read(document: Document) -> list[Draft]:
     plain = max(by_colon, ways.by_time(texts), key=len)
     if len(plain) * 2 < len(lines):
         plain = max(plain, ways.by_stop(texts), key=len)
+        by_line, maybe_names = ways.by_line(texts)
+        if len(by_line) > len(plain):
+            plain, unread = by_line, maybe_names
     marked = (
         max(ways.by_style(lines), ways.by_lead(lines), key=len) if document.styled_lines else {}
     )
@@ -42,11 +48,14 @@ def read(document: Document) -> list[Draft]:
     cast = Cast()
     for i, line in enumerate(lines):
         if label := labels.get(i):
-            draft.start_turn(cast.speaker(label), label.text)
+            below = texts[i + 1] if i + 1 < len(texts) else ""
+            if not label.text and LAYOUT["aside_line"].match(below):
+                label = label._replace(aside=label.aside + below)
+            draft.start_turn(cast.speaker(label), without_notes(label.text, draft))
         elif _is_unspoken(line, is_marked and not draft.awaits_speech):
             draft.skip(line.text)
         else:
-            draft.add(line.text)
+            draft.add(without_notes(line.text, draft))
     if is_marked:
         leads = ((i, x.lead) for i, x in enumerate(lines) if x.lead not in ("", x.text))
         unread = {i: Label(lead) for i, lead in leads}
@@ -66,12 +75,17 @@ def unnamed_warning(names: set[str]) -> Iterator[str]:
 def _with_unmarked(marked: Labels, plain: Labels) -> Labels:
     """Typists forget the formatting now and then, so a known name counts without it."""
     known = {label.name.casefold() for label in marked.values()}
-    return {i: label for i, label in plain.items() if label.name.casefold() in known} | marked
+    return {
+        i: label
+        for i, label in plain.items()
+        if label.name.casefold() in known or ways.is_described(label)
+    } | marked
 
 
 def _is_unspoken(line: Line, is_bold_a_heading: bool) -> bool:
     is_all_bold = is_bold_a_heading and line.lead == line.text and line.text[-1] not in ".!?"
-    return line.is_heading or is_all_bold or LAYOUT["note"].match(line.text) is not None
+    is_note = LAYOUT["note"].match(line.text) or LAYOUT["procedure"].match(line.text)
+    return line.is_heading or is_all_bold or bool(is_note)
 
 
 def _doubts(lines: Sequence[Line], labels: Labels, unread: Labels) -> Iterator[str]:
@@ -80,6 +94,13 @@ def _doubts(lines: Sequence[Line], labels: Labels, unread: Labels) -> Iterator[s
     if len(once) * 2 > len(counts) and len(lines) > 3 * len(labels):
         yield (
             f"Most speakers ({', '.join(once[:3])}) appear once, and most lines name none. "
+            "Check that these are people and not headings."
+        )
+    elif len(once) == len(labels) > MAX_SPEAKERS_ALL_ONCE and not any(
+        x.aside for x in labels.values()
+    ):
+        yield (
+            f"No speaker ({', '.join(once[:3])}) appears twice. "
             "Check that these are people and not headings."
         )
     first = min(labels)

@@ -14,6 +14,7 @@ from cdqi.transcripts.draft import Draft, Speaker
 from cdqi.transcripts.layouts import load_layout
 from cdqi.transcripts.lines import tidy
 from cdqi.transcripts.readers.govinfo_roster import Seat, find_seat, name_key, read_roster
+from cdqi.transcripts.stage_notes import without_notes
 
 LAYOUT = load_layout("govinfo")
 SPEECH_WIDTH = 66
@@ -128,7 +129,7 @@ def read(document: Document) -> list[Draft]:
         is_small_type = is_narrow and paragraph.width > SPEECH_WIDTH
         label = _label(paragraph, room)
         if label and in_sitting and (draft.is_speaking or not is_small_type):
-            draft.start_turn(room.speaker(label), _spoken(label["text"]))
+            draft.start_turn(room.speaker(label), _spoken(label["text"], draft))
             continue
         if LAYOUT["opening"].match(words) and (not in_sitting or "presiding" in words.lower()):
             in_sitting = True
@@ -149,7 +150,7 @@ def read(document: Document) -> list[Draft]:
             people = room.staff if "Staff" in listed["who"] else room.present
             people.update(map(name_key, LAYOUT["attendee"].findall(listed["names"])))
         elif not LAYOUT["footnote"].match(words):
-            draft.add(_spoken(words))
+            draft.add(_spoken(words, draft))
             continue
         draft.skip(words)
 
@@ -248,6 +249,6 @@ def _name_drops(paragraphs: list[_Paragraph]) -> set[str]:
     }
 
 
-def _spoken(text: str) -> str:
+def _spoken(text: str, draft: Draft) -> str:
     text = tidy(LAYOUT["footnote"].sub("", text)) if "\\" in text else text
-    return text.replace("``", '"').replace("''", '"')
+    return without_notes(text, draft).replace("``", '"').replace("''", '"')

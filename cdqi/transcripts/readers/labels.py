@@ -6,7 +6,6 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from cdqi.text import count_words, is_unspaced
-from cdqi.transcripts.draft import Speaker
 from cdqi.transcripts.layouts import load_layout
 from cdqi.transcripts.lines import Line
 from cdqi.wording import counted
@@ -16,6 +15,7 @@ MAX_NAME_WORDS = 6
 MAX_UNCASED_NAME_WORDS = 3
 MAX_MARKED_LABEL_WORDS = 25
 MAX_REPEATS_AS_SPEECH = 2
+MAX_JOINING_WORD_LETTERS = 3  # "w", "og", "und"
 
 
 class Label(NamedTuple):
@@ -23,6 +23,7 @@ class Label(NamedTuple):
     text: str = ""  # the speech that follows on the same line
     aside: str = ""  # what stands in brackets or after a comma
     time: str = ""
+    is_numbered: bool = False  # as a question is
 
 
 Labels = dict[int, Label]
@@ -30,9 +31,62 @@ Labels = dict[int, Label]
 
 def by_colon(texts: Sequence[str]) -> tuple[Labels, Labels]:
     """`Name: text`. Gives the labels, and the lines that open like one with what is no name."""
-    found = _matches("label", ((i, x) for i, x in enumerate(texts) if ":" in x or "：" in x))
+    with_colon = [(i, x) for i, x in enumerate(texts) if ":" in x or "：" in x]
+    found = _matches("label", with_colon)
     names = _speaker_names(label.name for label in found.values())
     labels = {i: label for i, label in found.items() if label.name.casefold() in names}
+    stand_alone = sum(not label.text for label in labels.values()) * 2 > len(labels)
+    for i, label in _matches("long_label", (x for x in with_colon if x[0] not in labels)).items():
+        is_alone = stand_alone and not label.text
+        if (label.aside and label.name.casefold() in names) or _is_long_label(label, is_alone):
+            labels[i] = label
+    return labels, {i: label for i, label in found.items() if i not in labels}
+
+
+def _is_long_label(label: Label, is_alone: bool) -> bool:
+    """An office, or a questioner after a number. Lists in speech look alike, so it needs proof."""
+    words = label.name.split()
+    if len(words) < 2 or not words[-1][0].isupper():
+        return False
+    is_title = is_capitalised(" ".join(x for x in words if len(x) > MAX_JOINING_WORD_LETTERS))
+    if is_alone and is_title and not label.is_numbered:
+        return bool(label.aside) or (len(words) > MAX_NAME_WORDS and words[-2][0].isupper())
+    return is_title and is_described(label)
+
+
+def is_described(label: Label) -> bool:
+    """Whether the label gives a party, or an office and its holder."""
+    if LAYOUT["minister"].match(label.name) or LAYOUT["chair"].match(label.name):
+        return bool(label.aside)
+    if LAYOUT["member_aside"].search(label.aside):
+        return True
+    return any(LAYOUT["party"].match(x) or LAYOUT["minister"].match(x) for x in asides(label))
+
+
+def asides(label: Label) -> list[str]:
+    return [x for x in map(str.strip, re.split(r"[,;()（）—]", label.aside)) if x]
+
+
+def by_line(texts: Sequence[str]) -> tuple[Labels, Labels]:
+    """A name alone on its line, as in Hansard's text. Also gives the lines that may be names.
+
+    Headings look the same, so the file must show a chair, and members with their parties.
+    """
+    found = _matches("bare_label", enumerate(texts))
+    found = {i: label for i, label in found.items() if is_capitalised(label.name)}
+    described = {label.name for label in found.values() if is_described(label)}
+    chairs = {label.name for label in found.values() if LAYOUT["chair"].match(label.name)}
+    if not chairs or len(described) < 2:
+        return {}, {}
+    holders = {x for label in found.values() if label.name in described for x in asides(label)}
+    known = described | chairs | holders
+    # Later labels may keep only the title and surname: "Mr Reed" for "Mr Ben Reed".
+    known |= {f"{name.split()[0]} {name.split()[-1]}" for name in known}
+    labels = {
+        i: label
+        for i, label in found.items()
+        if label.name in known or LAYOUT["titled_name"].match(label.name)
+    }
     return labels, {i: label for i, label in found.items() if i not in labels}
 
 
@@ -102,7 +156,8 @@ def missed(speech: Iterable[str], labels: Sequence[str]) -> Iterator[str]:
     first_words = Counter(label.partition(" ")[0] for label in set(labels) if " " in label)
     for opening, count in openings.most_common():
         word, _, rest = opening.partition(" ")
-        is_titled = first_words[word] > 1 and is_capitalised(re.split("[,(]", rest)[0])
+        may_be_person = first_words[word] > 1 or opening.endswith("):")
+        is_titled = may_be_person and is_capitalised(re.split("[,(]", rest)[0])
         # Speakers often open a point with one word and a colon.
         often = MAX_REPEATS_AS_SPEECH if rest else max(MAX_REPEATS_AS_SPEECH, len(labels) / 20)
         if is_titled or count > often:
@@ -122,43 +177,16 @@ def is_capitalised(name: str) -> bool:
     return bool(words) and not any(word.islower() for word in words)
 
 
-class Cast:
-    """The speakers met so far. A role or party that one label states holds for later ones."""
-
-    def __init__(self) -> None:
-        self._known: dict[str, Speaker] = {}
-
-    def speaker(self, label: Label) -> Speaker:
-        key = label.name.casefold()
-        if key not in self._known:
-            is_chair = LAYOUT["chair"].match(label.name)
-            self._known[key] = Speaker(label.name, "chair" if is_chair else None)
-        known = self._known[key]
-        if label.aside:
-            known = self._known[key] = _described(known, label.aside)
-        if not label.time:
-            return known
-        return Speaker(known.name, known.role, known.party, {"time": label.time.strip("[]()")})
-
-
-def _described(speaker: Speaker, asides: str) -> Speaker:
-    """Takes a role or party from the brackets after a name.
-
-    Anything else there is dropped: it may be a party, which raters must not see as a role.
-    """
-    role, party = speaker.role, speaker.party
-    for aside in map(str.strip, re.split(r"[,;()（）]", asides)):
-        if LAYOUT["role"].match(aside):
-            role = aside.lower()
-        elif LAYOUT["party"].match(aside):
-            party = re.sub(r"^([DRI])\W.*", r"\1", aside)
-    return Speaker(speaker.name, role, party)
-
-
 def _matches(pattern: str, texts: Iterable[tuple[int, str]]) -> Labels:
     match = LAYOUT[pattern].match
     return {
-        i: Label(x["name"], text[x.end() :], x["aside"] or "", x["time"] or x["late"] or "")
+        i: Label(
+            x["name"],
+            text[x.end() :],
+            x["aside"] or "",
+            x["time"] or x["late"] or "",
+            text[0].isdigit() and not x["time"],
+        )
         for i, text in texts
         if (x := match(text))
     }

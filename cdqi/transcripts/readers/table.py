@@ -15,6 +15,7 @@ from cdqi.transcripts.layouts import load_layout
 from cdqi.transcripts.lines import tidy, tidy_paragraphs
 from cdqi.transcripts.readers import table_sources
 from cdqi.transcripts.readers.table_dates import settle_dates
+from cdqi.transcripts.stage_notes import without_notes
 
 LAYOUT = load_layout("table")
 NO_COLUMN = "none"  # as a heading that the user gives
@@ -160,7 +161,7 @@ def _read_discussion(rows: list[Row], details: list[str]) -> Draft:
     spellings: dict[str, str] = {}
     for row in rows:
         name = tidy(row["speaker"]).removesuffix(":").rstrip()
-        text = tidy_paragraphs(row["text"])
+        text = without_notes(tidy_paragraphs(row["text"]), draft)
         if not text or LAYOUT["note"].match(text):
             draft.skip(text)
         elif not LAYOUT["no_speaker"].match(name):

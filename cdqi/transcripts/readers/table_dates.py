@@ -21,7 +21,7 @@ def settle_dates(rows: list[Row]) -> Iterator[str]:
 
     def settled(date: str) -> str:
         found = _NUMERIC.match(date)
-        if not found or (day_first == month_first and int(found[1]) != int(found[3])):
+        if not found or day_first == month_first:
             return iso_date(date)
         day, month = (found[3], found[1]) if month_first else (found[1], found[3])
         iso = iso_date(f"{day}/{month}/{found[4]}", day_first=True)

@@ -7,7 +7,7 @@ from importlib.resources import files
 from pathlib import Path
 
 from cdqi.errors import InputError
-from cdqi.transcripts.documents import REMEDY, Document, open_document
+from cdqi.transcripts.documents import PLAIN_FORMS, Document, open_document
 from cdqi.transcripts.draft import Draft
 from cdqi.transcripts.options import ReadOptions
 from cdqi.transcripts.profiles import load_profile
@@ -21,7 +21,7 @@ from cdqi.transcripts.readers import (
     reddit,
     table,
 )
-from cdqi.transcripts.refusals import Companion, UnknownLayout
+from cdqi.transcripts.refusals import PROFILE_REMEDY, Companion, UnknownLayout
 from cdqi.transcripts.text_profile import TextProfile
 
 _CONVOKIT_COMPANIONS = (
@@ -49,8 +49,11 @@ def read_text_formats(path: Path, options: ReadOptions) -> list[tuple[Reader, Dr
             if drafts:
                 return [(reader, draft) for draft in drafts]
             break
-    refusal = UnknownLayout if document.text else InputError
-    raise refusal(f"No speakers were found in {path.name}. {REMEDY}")
+    if not document.text:
+        raise InputError(f"No speakers were found in {path.name}. Save it {PLAIN_FORMS}.")
+    raise UnknownLayout(
+        f"No speakers were found in {path.name}. {PROFILE_REMEDY} Or save it {PLAIN_FORMS}."
+    )
 
 
 def readers(document: Document, options: ReadOptions) -> Iterator[Reader]:

@@ -4,8 +4,9 @@ import pytest
 
 from cdqi import Study
 from cdqi.errors import InputError
-from cdqi.transcripts.reading import find_files, read_transcripts
+from cdqi.transcripts.reading import read_transcripts
 from cdqi.transcripts.refusals import Companion
+from cdqi.workflows.parsing import files_to_read
 from tests.transcripts.markup.conftest import summary
 
 TEI = 'xmlns="http://www.tei-c.org/ns/1.0" xmlns:xi="http://www.w3.org/2001/XInclude"'
@@ -199,7 +200,9 @@ def test_a_sitting_in_three_forms_is_added_once(write, tmp_path):
     write(f"corpus/txt/2020/{NAME}-meta.tsv", TABLE)
     added = Study(tmp_path / "study").add([tmp_path / "corpus"])
     assert ([each.file for each in added.transcripts], added.refused) == ([str(plain)], [])
-    assert find_files([text, plain]) == [text, plain]
+    copies = [each.error.split()[0] for each in added.skipped if "is a copy" in each.error]
+    assert copies == [f"{NAME}.ana.xml", text.name]
+    assert files_to_read([text, plain]) == ([text, plain], [])
 
 
 def test_files_that_merely_share_a_name_are_all_kept(write, tmp_path):
@@ -208,4 +211,4 @@ def test_files_that_merely_share_a_name_are_all_kept(write, tmp_path):
         write("b/1.txt", "Ana: Yes."),
         write("b/1.xml", sitting()),
     ]
-    assert find_files([tmp_path]) == files
+    assert files_to_read([tmp_path]) == (files, [])

@@ -87,7 +87,7 @@ def test_numbered_speakers_and_unread_labels_are_flagged(read):
 def test_brackets_after_a_name_may_be_long_and_nested(read):
     office = "Minister of Harbours (and Piers), Ferries, Lighthouses and Coastal Affairs, Lib."
     assert read(f"Hon. Ana Reed ({office}): Yes.\nBen: No.").turns[0] == Turn(
-        "Hon. Ana Reed", "Yes.", party="Lib."
+        "Hon. Ana Reed", "Yes.", "government", "Lib."
     )
 
 
