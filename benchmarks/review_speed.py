@@ -14,7 +14,7 @@ from unittest.mock import patch
 from cdqi import Study
 from cdqi.errors import AwaitingReview
 from cdqi.graphs.review_values import Action
-from cdqi.models.hosted.model import _HostedModel
+from cdqi.models.hosted.model import HostedModel
 from cdqi.models.interface import Reply
 from tests.cli.pseudo_terminal import running
 
@@ -60,7 +60,7 @@ def milliseconds_until(screen, words):
 def main():
     write_corpus(Path("corpus"))
     study, panel = Study("study"), [f"ollama:rater-{n}" for n in range(6)]
-    with patch.object(_HostedModel, "ask", answer_at_random):
+    with patch.object(HostedModel, "ask", answer_at_random):
         try:
             study.induce(
                 "corpus", from_codebook="hybrid", panel=panel, tuning_segments=700, interactive=True

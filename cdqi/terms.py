@@ -1,7 +1,20 @@
 """On what terms a job may ask models."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from typing import Protocol
+
+
+class Spend(Protocol):
+    """What one job has cost, and may yet cost."""
+
+    cost: float
+    unconfirmed: float
+    unpriced: tuple[str, ...]
+
+    @property
+    def committed(self) -> Mapping[str, float]:
+        """The worst case of each batch that a provider still holds."""
 
 
 @dataclass(frozen=True)
@@ -11,6 +24,7 @@ class Terms:
     dry_run: bool = False
     half_price: bool = False  # use the providers' batch APIs
     cluster: str | None = None  # a Dask scheduler's address
+    meters: list[Spend] = field(default_factory=list)  # each job on these terms adds its own
 
 
 @dataclass(frozen=True)

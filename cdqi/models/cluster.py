@@ -98,7 +98,7 @@ class Cluster:
             except ImportError as error:
                 raise InputError(
                     "--cluster needs Dask, which is not installed. "
-                    "Install it with `pip install 'cdqi[cluster]'`, here and on the workers."
+                    "Install it with `pip install 'dask[distributed]'`, here and on the workers."
                 ) from error
             logging.getLogger("distributed.client").setLevel(logging.CRITICAL)  # reported here
             try:

@@ -39,7 +39,7 @@ class Meter:
         self.unpriced: tuple[str, ...] = ()
         self.is_carried = False  # whether this run continues one that paused for batches
         self._earlier = 0.0  # spent by those runs
-        self._committed: dict[str, float] = {}  # the worst case of each uncollected batch
+        self.committed: dict[str, float] = {}  # the worst case of each uncollected batch
         self._held: list[float] = []
         self._settled = Condition()
 
@@ -60,11 +60,11 @@ class Meter:
 
     def commit(self, batch: str, worst_case: float) -> None:
         with self._settled:
-            self._committed[batch] = worst_case
+            self.committed[batch] = worst_case
 
     def release(self, batch: str) -> None:
         with self._settled:
-            self._committed.pop(batch, None)
+            self.committed.pop(batch, None)
 
     def record(self, model: str, usage: Usage, cost: float | None) -> None:
         """Count one finished attempt. A cost of None means that the price is unknown."""
@@ -109,7 +109,7 @@ class Meter:
             f"${self._earlier + self.cost:.2f} is spent{doubt}, and the next request to {model} "
             f"could cost ${amount:.2g}."
         )
-        if committed := sum(self._committed.values()):
+        if committed := sum(self.committed.values()):
             return AwaitingBatch(
                 f"{facts} Up to ${committed:.2f} is set aside for batches. Run the same command "
                 "again later to collect them."
@@ -118,7 +118,7 @@ class Meter:
 
     def _left(self) -> float:
         budget = math.inf if self.budget is None else self.budget
-        return budget - self.used - sum(self._committed.values())
+        return budget - self.used - sum(self.committed.values())
 
     def _hold(self, model: str, worst_case: float | None) -> float:
         amount = self.priced(model, worst_case)

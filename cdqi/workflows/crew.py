@@ -24,6 +24,11 @@ from cdqi.terms import DryRun, Terms
 from cdqi.wording import counted, duration
 from cdqi.workflows.estimate import Estimate, estimate_requests
 
+NO_CONSENT = (
+    "This run sends text to a provider and may cost money, so nothing was asked. "
+    "Run it again with --yes, or with --budget DOLLARS."
+)
+
 
 class Crew:
     """Cheap to make: nothing is loaded or sent until a model is asked."""
@@ -38,6 +43,7 @@ class Crew:
     ) -> None:
         self.study, self.settings, self.terms, self.progress = study, settings, terms, progress
         self.meter = meter or Meter(terms.budget)
+        terms.meters.append(self.meter)
         self.cluster = Cluster(terms.cluster, progress.say) if terms.cluster else None
         self._desk = Desk(study, self.meter, progress.say, dry_run=terms.dry_run)
         self.asker = Asker(study.judgments, self.meter, progress, self._desk)
@@ -100,10 +106,7 @@ class Crew:
                 "be kept. Give its price in study.toml, or run with --yes in place of --budget."
             )
         if remote(asked) and self.terms.budget is None and not self.terms.confirm():
-            raise InputError(
-                "This run sends text to a provider and may cost money, so nothing was asked. "
-                "Run it again with --yes, or with --budget DOLLARS."
-            )
+            raise InputError(NO_CONSENT)
 
     def require_keys(self, models: Iterable[Model]) -> None:
         for model in models:

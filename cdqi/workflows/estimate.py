@@ -28,6 +28,11 @@ class Estimate:
     sample_prompt: str | None = None
     batched: bool = False  # the batches all wait at once, so their day is not in `seconds`
 
+    @classmethod
+    def of(cls, forecast: Forecast) -> "Estimate":
+        by_model = {each.model: each for each in forecast.models}
+        return cls(by_model, forecast.seconds, forecast.sample_prompt)
+
     @property
     def requests(self) -> int:
         return sum(each.requests for each in self.by_model.values())
