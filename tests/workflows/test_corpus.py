@@ -201,3 +201,15 @@ def test_real_sittings_as_tei_and_as_text_are_added_once(shared_data, tmp_path, 
     added = Study(tmp_path / "study").add(shared_data / "transcripts" / folder)
     assert sum(each.is_new for each in added.transcripts) == sittings
     assert not added.refused
+
+
+def test_add_parses_on_the_studys_cluster(tmp_path, corpus, monkeypatch):
+    used = []
+
+    def on_workers(cluster, function, files):
+        used.append((cluster.address, len(files)))
+        return map(function, files)
+
+    monkeypatch.setattr("cdqi.models.cluster.Cluster.map", on_workers)
+    added = Study(tmp_path / "study", cluster="tcp://127.0.0.1:8786").add(corpus)
+    assert (len(added.transcripts), used[0]) == (12, ("tcp://127.0.0.1:8786", 12))
