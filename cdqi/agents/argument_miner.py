@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import accumulate
 
+from cdqi.agents.detectors.cues import looks_english
 from cdqi.agents.detectors.interface import Window
 from cdqi.tools.dalism.windows import choose_arguments, window_spans
 from cdqi.transcripts.sentences import sentences
@@ -33,8 +34,15 @@ def place_windows(texts: Iterable[str], language: str) -> list[PlacedWindow]:
     return placed
 
 
+def reading_language(transcript: Transcript) -> str:
+    """Its own or, if that could not be identified and its words look so, English."""
+    if transcript.language != "und":
+        return transcript.language
+    return "en" if looks_english(" ".join(turn.text for turn in transcript.turns)) else "und"
+
+
 def transcript_windows(transcript: Transcript) -> list[PlacedWindow]:
-    return place_windows((turn.text for turn in transcript.turns), transcript.language)
+    return place_windows((turn.text for turn in transcript.turns), reading_language(transcript))
 
 
 def bare(placed: Iterable[PlacedWindow]) -> list[Window]:

@@ -28,6 +28,7 @@ from cdqi.models.embeddings import SMALL_EMBEDDER, Embedder, TextEmbedder
 from cdqi.text import count_words
 from cdqi.tools.dalism.clusters import centroids, cluster
 from cdqi.tools.dalism.measures import MEASURES, Weights, measure
+from cdqi.tools.dalism.windows import too_many_unjudged
 from cdqi.transcripts.segments import segment
 from cdqi.transcripts.values import Segment, Transcript
 from cdqi.wording import figure
@@ -114,6 +115,8 @@ class DynamicsTools:
     def _measures(self, transcript: Transcript) -> str:
         placed = transcript_windows(transcript)
         confidences = self._detector.confidence(bare(placed), transcript.language)
+        if too_many_unjudged(int(np.isnan(confidences).sum()), len(placed)):
+            return "Too much of this transcript is in a language that the detector cannot read."
         arguments = [each for each, _ in arguments_among(placed, confidences)]
         vectors = self._embedder.embed([each.window.text for each in arguments])
         self._embedder.close()

@@ -56,3 +56,10 @@ def test_an_unread_language_is_said_and_not_raised():
     tools = tools_for(replace(HALVES, language="he"))
     assert "cannot read" in tools["argument_densities"].invoke({"number": 1})
     assert "Too few passages" in tools["contrasting_passages"].invoke({})
+
+
+def test_a_partly_unread_transcript_gets_no_measures():
+    detector = BecauseDetector()
+    detector.fails_on = "Thank you"
+    tools = DynamicsTools([HALVES], detector, str, HashingEmbedder())
+    assert "cannot read" in tools.argument_measures(1)

@@ -1,6 +1,6 @@
 """A teacher labels a sample and the doubtful windows; a small classifier learns the rest."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from math import ceil
 
 import numpy as np
@@ -22,10 +22,18 @@ _EMBEDDED_AT_ONCE = 2000
 
 
 class CascadeDetector:
+    """`clear` returns only if these doubtful windows, which no estimate knew, may be asked."""
+
     learns_from_corpus = True
 
-    def __init__(self, teacher: Detector, embedder: TextEmbedder, seed: int = 0) -> None:
-        self._teacher, self._embedder, self._seed = teacher, embedder, seed
+    def __init__(
+        self,
+        teacher: Detector,
+        embedder: TextEmbedder,
+        seed: int = 0,
+        clear: Callable[[Jobs], None] = lambda _: None,
+    ) -> None:
+        self._teacher, self._embedder, self._seed, self._clear = teacher, embedder, seed, clear
 
     @property
     def identity(self) -> object:
@@ -70,7 +78,9 @@ class CascadeDetector:
             margin = np.abs(_learnt(features, found)[unasked] - 0.5)
             nearest = np.argsort(margin, kind="stable")[: _per_round(len(drawn))]
             doubtful = unasked[nearest[margin[nearest] < _DOUBT]]
-            found[doubtful] = self._teacher.confidence([drawn[at] for at in doubtful], language)
+            windows = [drawn[at] for at in doubtful]
+            self._clear(self._teacher.requests(windows, language))
+            found[doubtful] = self._teacher.confidence(windows, language)
             unasked = np.setdiff1d(unasked, doubtful)
         found[unasked] = _learnt(features, found)[unasked]
 

@@ -2,6 +2,7 @@
 
 import re
 import tomllib
+import unicodedata
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from importlib.resources import files
@@ -42,6 +43,9 @@ _TOKEN = re.compile(r"\d+(?:[.,]\d+)*|[^\W\d_]+")
 _FILLERS = {"uh", "um", "er", "erm"}
 _LETTERS_TO_TELL = 80
 _FUNCTION_SHARE = 0.15  # English has about half
+_LETTERS_OF_A_SCRIPT = 10  # fewer may be a name or a symbol
+_LISTED_SHARE = 1 / 3
+_BRIEF_WORDS = 20
 
 
 def plain_words(text: str) -> list[str]:
@@ -60,11 +64,27 @@ def lists_of(word: str) -> frozenset[str]:
 
 def is_foreign(text: str) -> bool:
     """Plainly not English, as a passage of a bilingual meeting may be."""
+    if _is_in_another_script(text):
+        return True
     words = plain_words(text)
     english = sum("function" in lists_of(word) for word in words)
     if sum(map(len, words)) < _LETTERS_TO_TELL or english >= _FUNCTION_SHARE * len(words):
         return False
     return detect_language([Turn("", text)]) not in ("en", "und")
+
+
+def looks_english(text: str) -> bool:
+    """For a text too short for its language to be identified."""
+    words = plain_words(text)
+    listed = sum(bool(lists_of(word)) for word in words)
+    return all(map(str.isascii, words)) and listed >= _LISTED_SHARE * len(words)
+
+
+def _is_in_another_script(text: str) -> bool:
+    if text.isascii():
+        return False
+    others = sum(each.isalpha() and "LATIN" not in unicodedata.name(each, "") for each in text)
+    return others >= max(_LETTERS_OF_A_SCRIPT, sum(map(str.isalpha, text)) / 2)
 
 
 def word_features(words: Iterable[str]) -> Features:
@@ -89,4 +109,8 @@ def argument_features(sentences: Sequence[str]) -> Features:
     questions = sum(each.rstrip("\"”’' ").endswith("?") for each in sentences)
     # Doubled to vary about as much as the rest, since training penalises all weights alike.
     shape = {"sentences": 2 * log(len(sentences)), "questions": 2 * questions / len(sentences)}
+    # A sum of cues cannot say that a demand and a reason are an argument however short they are.
+    reasons = sum(counts[name] for name in ("reason", "since", "inference", "so", "purpose"))
+    claims = sum(counts[name] for name in ("obligation", "good", "bad"))
+    shape["brief claim and reason"] = 2 * bool(claims and reasons and len(words) <= _BRIEF_WORDS)
     return {name: log1p(count) for name, count in counts.items()} | shape | word_features(words)

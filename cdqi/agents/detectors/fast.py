@@ -22,7 +22,7 @@ from cdqi.agents.detectors.key_phrases import stance_features, topic_candidates
 from cdqi.digests import digest
 
 _SURE_OF_STANCE = 0.65
-_VERSION = 1  # raise it when a change of code changes answers, which studies keep
+_VERSION = 2  # raise it when a change of code changes answers, which studies keep
 
 
 class FastDetector:

@@ -48,6 +48,17 @@ def test_it_learns_the_rest_and_asks_no_more_than_it_said():
     assert len(embedder.embedded) <= 1003
 
 
+def test_doubtful_windows_are_cleared_before_they_are_asked():
+    teacher, cleared = Teacher(), []
+
+    def clear(jobs):
+        assert set(jobs["model"]).isdisjoint(teacher.asked)
+        cleared.extend(jobs["model"])
+
+    CascadeDetector(teacher, HashingEmbedder(), clear=clear).confidence(german(1000), "de")
+    assert cleared and cleared == teacher.asked[SAMPLE:]
+
+
 def test_a_small_corpus_is_read_by_the_teacher_alone():
     windows, teacher, embedder = german(20) * 2, Teacher(), HashingEmbedder()
     found = CascadeDetector(teacher, embedder).confidence(windows, "de")

@@ -23,6 +23,7 @@ def confidence(*sentences):
     "sentences",
     [
         (FERRY,),
+        ("We should close the bridge, because it is unsafe.",),
         ("We must keep the clinic open.", "Without it, sick people cannot get help and will die."),
         ("if you shut the pool kids don't learn to swim and that means more of them will drown",),
     ],
@@ -87,6 +88,9 @@ def test_a_foreign_passage_in_an_english_transcript_is_left_unjudged():
         "Washington, Henderson, Peterson."
     )
     assert np.isnan(confidence(french))
+    assert np.isnan(confidence("צריך לסגור את הגשר, כי הוא יקרוס."))
+    assert np.isnan(confidence("我们必须关闭这座桥，因为它会倒塌。"))
+    assert not np.isnan(confidence("Ms. Dvořák said שלום."))
     assert confidence(names) < 0.5
 
 
