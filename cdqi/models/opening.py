@@ -29,6 +29,6 @@ def open_model(
 ) -> Model:
     """Cheap: nothing is loaded or sent until the model is asked."""
     if spec.provider == "local":
-        return LocalModel(spec, cluster)
+        return LocalModel(spec, cluster, settings.int8)
     options = model_settings(spec, settings).model_dump(exclude={"price"})
     return open_hosted(spec, meter, price=given_price(spec, settings), **options)

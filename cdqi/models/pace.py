@@ -12,6 +12,7 @@ from cdqi.models.prices import estimate_tokens
 
 _HOSTED_SECONDS = 5  # for one request
 _OPERATIONS_PER_CORE = 7e10  # a second, measured in float32 on AVX2
+_INT8_GAIN = 1.6
 _CORES_THAT_HELP = 8
 _WRITING_COST = 5  # tokens that could be read in the time, for each token of room in an answer
 
@@ -31,7 +32,8 @@ def read_tokens(requests: Sequence[Request]) -> list[tuple[int, int]]:
 
 def seconds_per_token(model: LocalModel) -> float:
     cores = min(os.cpu_count() or 1, _CORES_THAT_HELP)
-    return 2 * model.checkpoint.parameters / (cores * _OPERATIONS_PER_CORE)
+    speed = cores * _OPERATIONS_PER_CORE * (_INT8_GAIN if model.int8 else 1)
+    return 2 * model.checkpoint.parameters / speed
 
 
 def _hosted_seconds(model: Model, requests: int) -> float:

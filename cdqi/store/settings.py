@@ -53,6 +53,7 @@ class Settings(_Section):
     reworded_per_round: Annotated[int, Field(ge=1)] | None = None
     seed: Annotated[int, Field(ge=0)] = 0
     embedder: str | None = None
+    int8: bool = False
     models: dict[str, ModelSettings] = {}
 
     def overridden(self, options: Mapping[str, Any]) -> "Settings":

@@ -149,8 +149,9 @@ def cost_line(estimate: Estimate, models: Iterable[Model], more: str = "") -> st
 
 def lasting_name(model: Model) -> object:
     """Its identity, unless finding that out could start a download before the notice."""
-    from_hub = isinstance(model, LocalModel) and not model.checkpoint.is_folder
-    return str(model.spec) if from_hub else model.identity
+    if isinstance(model, LocalModel) and not model.checkpoint.is_folder:
+        return f"{model.spec} in int8" if model.int8 else str(model.spec)
+    return model.identity
 
 
 def _to_download(model: Model) -> bool:

@@ -45,10 +45,15 @@ def tiny(tmp_path_factory):
     return folder
 
 
+def scheduler():
+    http = {"dashboard": False, "dashboard_address": "127.0.0.1:0"}
+    return distributed.LocalCluster(n_workers=0, host="127.0.0.1", scheduler_kwargs=http)
+
+
 @pytest.fixture(scope="module")
 def running():
     """The scheduler's address and its workers' processes."""
-    with distributed.LocalCluster(n_workers=0, host="127.0.0.1", dashboard_address=None) as local:
+    with scheduler() as local:
         address = local.scheduler_address
         command = [sys.executable, "-m", "distributed.cli.dask_worker", address, "--nthreads=1"]
         command += ["--no-nanny", "--no-dashboard", "--host=127.0.0.1", "--memory-limit=0"]
@@ -135,7 +140,7 @@ def test_vectors_equal_those_of_one_process(cluster, tiny):
 
 
 def test_a_scheduler_that_goes_away_ends_the_run():
-    local = distributed.LocalCluster(n_workers=0, host="127.0.0.1", dashboard_address=None)
+    local = scheduler()
     said = []
 
     def stop_soon(message):

@@ -10,6 +10,7 @@ from cdqi.errors import InputError
 from cdqi.models.interface import Request
 from cdqi.models.local.model import LocalModel
 from cdqi.models.spec import parse_model
+from cdqi.workflows.crew import lasting_name
 from tests.simulated import SMALL_MODEL
 
 TEXT = "Member A: We should keep the library open, because pupils have nowhere else to study."
@@ -61,6 +62,38 @@ def test_probabilities_equal_those_of_a_plain_pass_for_each_option(model):
         likelihoods.append(log_p.gather(1, tokens[0, 1:, None]).double().sum())
     expected = dict(zip(request.options, torch.stack(likelihoods).softmax(0).tolist(), strict=True))
     assert replies[1].answer["probabilities"] == pytest.approx(expected, abs=1e-3)
+
+
+def test_int8_gives_nearly_the_same_probabilities_under_its_own_key(model):
+    from cdqi.models.local.layers import has_onednn
+
+    if not has_onednn():
+        pytest.skip("int8 needs an x86 processor")
+    rounded, requests = LocalModel(model.spec, int8=True), ratings(TEXT)
+    for exact, near in zip(ask(model, requests), ask(rounded, requests), strict=True):
+        assert near.answer != exact.answer
+        assert near.answer["probabilities"] == pytest.approx(
+            exact.answer["probabilities"], abs=0.08
+        )
+        assert near.reported_model == f"{exact.reported_model}-int8"
+    assert rounded.identity != model.identity
+    assert lasting_name(rounded) != lasting_name(model)
+
+
+@pytest.mark.parametrize("inputs", [64, 96, 50])
+def test_an_int8_layer_survives_huge_inputs_and_empty_rows(inputs):
+    import torch
+
+    from cdqi.models.local.layers import Int8Linear, has_onednn
+
+    if not has_onednn():
+        pytest.skip("int8 needs an x86 processor")
+    torch.manual_seed(0)
+    linear, rows = torch.nn.Linear(inputs, 40), torch.randn(2, 5, inputs)
+    rows[0, 0, 3], rows[0, 1] = 1e4, 0
+    with torch.inference_mode():
+        exact, near = linear(rows), Int8Linear(linear)(rows)
+    assert ((near - exact).norm(dim=-1) / exact.norm(dim=-1)).max() < 0.03
 
 
 def test_answers_fit_the_schema_and_do_not_depend_on_the_batch(model):

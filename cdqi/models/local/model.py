@@ -55,14 +55,15 @@ class _Piece:
 
 
 class LocalModel:
-    def __init__(self, spec: ModelSpec, cluster: Cluster | None = None) -> None:
-        self.spec, self.cluster = spec, cluster
+    def __init__(self, spec: ModelSpec, cluster: Cluster | None = None, int8: bool = False) -> None:
+        self.spec, self.cluster, self.int8 = spec, cluster, int8
         self.checkpoint = Checkpoint(spec.model)
 
     @property
     def identity(self) -> Mapping[str, Any]:
         weights = self.checkpoint.fingerprint  # they can change under the same name
-        return {"provider": "local", "model": self.spec.model, "weights": weights}
+        rounding = {"int8": True} if self.int8 else {}
+        return {"provider": "local", "model": self.spec.model, "weights": weights, **rounding}
 
     @property
     def context_tokens(self) -> int | None:
@@ -124,7 +125,7 @@ class LocalModel:
         # A worker keeps its models by name, for jobs from any folder.
         local = self.checkpoint
         name = str(local.folder.resolve()) if local.is_folder else local.name
-        work = partial(_answer_on_worker, name, local.fingerprint)
+        work = partial(_answer_on_worker, name, local.fingerprint, self.int8)
         for _, replies in self.cluster.as_done(work, left):
             yield from replies
 
@@ -136,7 +137,7 @@ class LocalModel:
         from cdqi.models.local.network import load_network
         from cdqi.models.local.readout import answer_siblings, pose, read_preamble
 
-        network = load_network(self.checkpoint.folder)
+        network = load_network(self.checkpoint.folder, self.int8)
         questions = [pose(self.checkpoint, request) for request in piece.requests.values()]
         answers = answer_siblings(network, questions, read_preamble(network, piece.preamble))
         for at, question, (chances, reused) in zip(piece.requests, questions, answers, strict=True):
@@ -153,7 +154,7 @@ class LocalModel:
 
         batch = list(requests.values())
         prompts = [self.checkpoint.encode(self.checkpoint.chat(request)) for request in batch]
-        network = load_network(self.checkpoint.folder)
+        network = load_network(self.checkpoint.folder, self.int8)
         with torch.inference_mode():
             writer = Writer(network, self.checkpoint, prompts, [r.repeat for r in batch])
             answers = writer.fill(batch[0].schema)
@@ -162,18 +163,20 @@ class LocalModel:
             yield at, self._reply(answers[row], None, usage)
 
     def _reply(self, answer: Mapping[str, Any], failure: str | None, usage: Usage) -> Reply:
-        reported = f"weights {self.checkpoint.fingerprint}"
+        reported = f"weights {self.checkpoint.fingerprint}{'-int8' * self.int8}"
         return Reply(None if failure else answer, failure, reported, usage, cost=0.0)
 
 
-def _answer_on_worker(name: str, weights: str, piece: _Piece) -> list[tuple[int, Reply]]:
+def _answer_on_worker(
+    name: str, weights: str, int8: bool, piece: _Piece
+) -> list[tuple[int, Reply]]:
     with _one_at_a_time:
-        return list(_model_on_worker(name, weights)._answer(piece))
+        return list(_model_on_worker(name, weights, int8)._answer(piece))
 
 
 @lru_cache(maxsize=8)
-def _model_on_worker(name: str, weights: str) -> LocalModel:
-    model = LocalModel(ModelSpec("local", name))
+def _model_on_worker(name: str, weights: str, int8: bool) -> LocalModel:
+    model = LocalModel(ModelSpec("local", name), int8=int8)
     if model.checkpoint.fingerprint != weights:
         raise InputError(
             f"A worker has other weights for {model.spec} than this machine has. Let all of them "
