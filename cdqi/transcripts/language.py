@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from functools import cache
 from typing import Any
 
+from cdqi.errors import CdqiError
 from cdqi.transcripts.values import Turn
 
 SAMPLE_TURNS = 40
@@ -26,7 +27,13 @@ def detect_language(turns: Sequence[Turn]) -> str:
 def _identifier() -> Any:
     from py3langid.langid import MODEL_FILE, LanguageIdentifier
 
-    identifier = LanguageIdentifier.from_model_file(MODEL_FILE, norm_probs=True)
+    try:
+        identifier = LanguageIdentifier.from_model_file(MODEL_FILE, norm_probs=True)
+    except OSError as error:
+        raise CdqiError(
+            f"The language detector could not be unpacked into the temporary folder ({error}). "
+            "Check the disk's space, or set TMPDIR to another folder, and run it again."
+        ) from error
     # Three-letter codes are close relatives, such as Ancient Hebrew, that short texts fall into.
     identifier.set_languages([code for code in identifier.labels if len(code) == 2])
     return identifier

@@ -3,6 +3,7 @@
 from cdqi.errors import InputError
 
 PROFILE_REMEDY = "If it is a transcript, `cdqi profile` can work out its layout."
+RELABEL_REMEDY = "this layout needs a profile, which `cdqi profile --anyway` can write."
 
 
 class Companion(InputError):

@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any, Literal, TypeVar
 
-from cdqi.errors import InputError
+from cdqi.errors import CdqiError, InputError
 from cdqi.transcripts.markup.companions import other_forms
 from cdqi.transcripts.options import ReadOptions
 from cdqi.transcripts.profiles import load_profile
@@ -114,6 +114,8 @@ def _attempt(read: Reader[T], file: Path) -> T | Refusal:
         return Refusal(str(file), str(error), "unknown-layout")
     except InputError as error:
         return Refusal(str(file), str(error))
+    except CdqiError:  # a full disk, say, which is no fault of this file
+        raise
     except Exception as error:  # a reader's own fault must not cost the rest of a long job
         return Refusal(
             str(file),

@@ -1,9 +1,11 @@
+import errno
 import json
 
 import pytest
 from typer.testing import CliRunner
 
 from cdqi.cli.main import app
+from cdqi.transcripts import language
 
 
 @pytest.fixture
@@ -35,3 +37,15 @@ def test_columns_can_be_named(cdqi, tmp_path):
     named = cdqi("read", "a.csv", "--column", "speaker=Qui", "--column", "Text = Quoi", "--json")
     assert json.loads(named.stdout)["transcripts"][0]["turns"][1]["text"] == "Bonsoir"
     assert "speaker=HEADING" in cdqi("read", "a.csv", "--column", "Qui").stderr
+
+
+def test_a_full_disk_is_named_and_no_file_is_blamed(cdqi, corpus, monkeypatch):
+    def full(*_, **__):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    monkeypatch.setattr("tempfile.TemporaryFile", full)
+    monkeypatch.setattr(language, "_identifier", language._identifier.__wrapped__)
+    added = cdqi("add", corpus)
+    assert added.exit_code == 1
+    assert "Check the disk's space" in added.stderr
+    assert "Left out" not in added.stderr

@@ -12,15 +12,24 @@ class Cast:
 
     def __init__(self) -> None:
         self._known: dict[str, Speaker] = {}
+        self._introduced: dict[str, set[str]] = {}  # keys of full names, by surname
 
     def speaker(self, label: Label) -> Speaker:
-        key = label.name.casefold()
+        key = self._key(label)
         if key not in self._known:
             self._known[key] = Speaker(label.name, _role_of_office(label.name))
         if label.aside:
             self._known[key] = self._holder(label) or _described(self._known[key], label)
         known = self._known[key]
         return replace(known, details={"time": label.time.strip("[]()")}) if label.time else known
+
+    def _key(self, label: Label) -> str:
+        """Broadcasters print "ANA REED, ANCHOR:" once, and "REED:" from then on."""
+        key = label.name.casefold()
+        if " " in key and label.aside and label.name.isupper() and not _role_of_office(label.name):
+            self._introduced.setdefault(key.split()[-1], set()).add(key)
+        namesakes = self._introduced.get(key, ())
+        return min(namesakes) if len(namesakes) == 1 and key not in self._known else key
 
     def _holder(self, label: Label) -> Speaker | None:
         """The person in "The Minister for Ports (Ana Reed)", who later speaks under either."""

@@ -9,6 +9,7 @@ from cdqi.transcripts.lines import Line
 from cdqi.transcripts.readers import labels as ways
 from cdqi.transcripts.readers.cast import Cast
 from cdqi.transcripts.readers.labels import LAYOUT, Label, Labels
+from cdqi.transcripts.refusals import RELABEL_REMEDY
 from cdqi.transcripts.stage_notes import without_notes
 
 # Formatting is better evidence than punctuation, so it wins even when it finds somewhat fewer.
@@ -29,13 +30,7 @@ def recognises(document: Document) -> bool:
 def read(document: Document) -> list[Draft]:
     lines = document.lines
     texts = [line.text for line in lines]
-    by_colon, unread = ways.by_colon(texts)
-    plain = max(by_colon, ways.by_time(texts), key=len)
-    if len(plain) * 2 < len(lines):
-        plain = max(plain, ways.by_stop(texts), key=len)
-        by_line, maybe_names = ways.by_line(texts)
-        if len(by_line) > len(plain):
-            plain, unread = by_line, maybe_names
+    plain, unread = _unformatted_labels(texts)
     marked = (
         max(ways.by_style(lines), ways.by_lead(lines), key=len) if document.styled_lines else {}
     )
@@ -70,6 +65,26 @@ def unnamed_warning(names: set[str]) -> Iterator[str]:
             "The speakers have numbers and no names. Software told their voices apart, so check "
             "figures by speaker, and name them with a speakers table."
         )
+
+
+def _unformatted_labels(texts: Sequence[str]) -> tuple[Labels, Labels]:
+    """The kind of label that fits best, and the other lines that open like a label."""
+    by_colon, unread = ways.by_colon(texts)
+    plain = max(by_colon, ways.by_time(texts), key=_evidence)
+    if len(plain) * 2 < len(texts):
+        plain = max(plain, ways.by_dash(texts), ways.by_stop(texts), key=_evidence)
+        by_line, maybe_names = ways.by_line(texts)
+        if plain is not by_colon:
+            unread = by_colon
+        if len(by_line) > len(plain):
+            plain, unread = by_line, maybe_names
+    run_ons = ways.run_ons(plain, texts)
+    return {i: label for i, label in plain.items() if i not in run_ons}, unread | run_ons
+
+
+def _evidence(labels: Labels) -> tuple[bool, int]:
+    """One name alone, however often it comes, may be a word such as "Time"."""
+    return len({label.name for label in labels.values()}) > 1, len(labels)
 
 
 def _with_unmarked(marked: Labels, plain: Labels) -> Labels:
@@ -108,8 +123,14 @@ def _doubts(lines: Sequence[Line], labels: Labels, unread: Labels) -> Iterator[s
     if len(passed) * 5 > len(labels) and len(passed) > 1:
         yield (
             f"{len(passed)} lines that open like '{passed[0]}' were read as speech, not as a new "
-            "speaker. If they are speakers, give each a short, capitalised name."
+            f"speaker. If they are speakers, {RELABEL_REMEDY}"
         )
-    speech = (line.text for i, line in enumerate(lines) if i > first and i not in labels)
+    speech = [line.text for i, line in enumerate(lines) if i > first and i not in labels]
+    examined = Counter(x[1] for x in map(LAYOUT["question_or_answer"].match, speech) if x)
+    if len(examined) > 1:
+        yield (
+            f"{examined.total()} lines open with 'Q.' or 'A.', and were read as the last named "
+            "speaker's. Put the questioner's or the witness's name in place of each."
+        )
     yield from ways.missed(speech, [label.name for label in labels.values()])
     yield from unnamed_warning(set(counts))

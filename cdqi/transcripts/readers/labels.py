@@ -8,6 +8,7 @@ from typing import NamedTuple
 from cdqi.text import count_words, is_unspaced
 from cdqi.transcripts.layouts import load_layout
 from cdqi.transcripts.lines import Line
+from cdqi.transcripts.refusals import RELABEL_REMEDY
 from cdqi.wording import counted
 
 LAYOUT = load_layout("dialogue")
@@ -16,6 +17,10 @@ MAX_UNCASED_NAME_WORDS = 3
 MAX_MARKED_LABEL_WORDS = 25
 MAX_REPEATS_AS_SPEECH = 2
 MAX_JOINING_WORD_LETTERS = 3  # "w", "og", "und"
+WRAPPED_SHARE = 0.1  # of the lines open in lower case
+FULL_LINE_SHARE = 0.7  # of the upper quartile of line lengths
+
+_DASH = re.compile(r"[ .][–—-] ")
 
 
 class Label(NamedTuple):
@@ -40,6 +45,8 @@ def by_colon(texts: Sequence[str]) -> tuple[Labels, Labels]:
         is_alone = stand_alone and not label.text
         if (label.aside and label.name.casefold() in names) or _is_long_label(label, is_alone):
             labels[i] = label
+    if sum(label.name.isupper() for label in labels.values()) * 2 > len(labels):
+        labels = _matches("capitals_label", with_colon) | labels
     return labels, {i: label for i, label in found.items() if i not in labels}
 
 
@@ -99,7 +106,35 @@ def by_time(texts: Sequence[str]) -> Labels:
 
 def by_stop(texts: Sequence[str]) -> Labels:
     """`Mr. SMITH. text`, or `PRESIDENTE. text`: capitals or a title, and names that recur."""
-    found = _matches("stopped_label", enumerate(texts))
+    return _if_recurring(_matches("stopped_label", enumerate(texts)))
+
+
+def by_dash(texts: Sequence[str]) -> Labels:
+    """`President. – text` or `ANA REED (Fife) – text`. Lists look alike, but have no chair."""
+    found = _matches("dashed_label", ((i, x) for i, x in enumerate(texts) if _DASH.search(x)))
+    if not any(map(LAYOUT["chair"].match, {label.name for label in found.values()})):
+        return {}
+    names = _speaker_names(label.name for label in found.values())
+    return _if_recurring({i: x for i, x in found.items() if x.name.casefold() in names})
+
+
+def run_ons(labels: Labels, texts: Sequence[str]) -> Labels:
+    """The labels in wrapped text that are a name seen once, in the middle of a sentence."""
+    if sum(text[0].islower() for text in texts) <= WRAPPED_SHARE * len(texts):
+        return {}
+    counts = Counter(label.name.casefold() for label in labels.values())
+    full_line = FULL_LINE_SHARE * sorted(map(len, texts))[len(texts) * 3 // 4]
+
+    def is_unfinished(above: str) -> bool:
+        return len(above) > full_line and (above[-1].islower() or above[-1] == ",")
+
+    following = {i: labels[i] for i in sorted(labels)[1:] if is_unfinished(texts[i - 1])}
+    if len(following) * 2 > len(labels):  # the file has no punctuation to go by
+        return {}
+    return {i: x for i, x in following.items() if counts[x.name.casefold()] == 1 and not x.aside}
+
+
+def _if_recurring(found: Labels) -> Labels:
     found = {i: x for i, x in found.items() if not LAYOUT["not_a_name"].match(x.name)}
     counts = Counter(label.name for label in found.values())
     return found if len(counts) > 1 and max(counts.values()) > 1 else {}
@@ -149,21 +184,23 @@ def by_style(lines: Sequence[Line]) -> Labels:
 
 
 def missed(speech: Iterable[str], labels: Sequence[str]) -> Iterator[str]:
-    """A warning of a label that no pattern found. It recurs, or has a title that others have."""
+    """A warning of a label that no pattern found. It recurs, or is shaped like the others."""
     match = LAYOUT["possible_label"].match
     colons = (line for line in speech if ":" in line or "：" in line)
-    openings = Counter(found[0] for found in map(match, colons) if found)
+    openings = Counter(found["label"] for found in map(match, colons) if found)
     first_words = Counter(label.partition(" ")[0] for label in set(labels) if " " in label)
+    prints_offices = sum(label.count(" ") > 1 for label in labels) * 2 > len(labels)
     for opening, count in openings.most_common():
         word, _, rest = opening.partition(" ")
         may_be_person = first_words[word] > 1 or opening.endswith("):")
         is_titled = may_be_person and is_capitalised(re.split("[,(]", rest)[0])
         # Speakers often open a point with one word and a colon.
         often = MAX_REPEATS_AS_SPEECH if rest else max(MAX_REPEATS_AS_SPEECH, len(labels) / 20)
-        if is_titled or count > often:
+        is_official = prints_offices and LAYOUT["ends_in_name"].search(opening)
+        if is_titled or is_official or count > often:
             yield (
                 f"'{opening}' opens {counted(count, 'line')} that cdqi read as speech. If it is a "
-                "speaker, this layout needs a profile whose 'speaker' pattern matches it."
+                f"speaker, {RELABEL_REMEDY}"
             )
             return
 

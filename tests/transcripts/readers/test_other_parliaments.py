@@ -118,6 +118,89 @@ RECORDS = {
             ("이나래", None, None, "보고합니다."),
         ],
     ),
+    "european-parliament": (
+        "President. – Order.\nAna Reed, on behalf of the PPE Group. – Why?\nI ask this: who pays?\n"
+        "Ben Lund (S&D). – We do.\nPresident. – Next.",
+        [
+            ("President", "chair", None, "Order."),
+            ("Ana Reed", None, None, "Why?\nI ask this: who pays?"),
+            ("Ben Lund", None, None, "We do."),
+            ("President", "chair", None, "Next."),
+        ],
+    ),
+    "turkey": (
+        "Açılma Saati: 15.00\nKÂTİP ÜYELER: Ali KAYA\nBAŞKAN – Buyurun.\n"
+        "CAN ER (İzmir) – Neden?\nBAŞKAN – Teşekkürler.",
+        [
+            ("BAŞKAN", "chair", None, "Buyurun."),
+            ("CAN ER", None, None, "Neden?"),
+            ("BAŞKAN", "chair", None, "Teşekkürler."),
+        ],
+    ),
+    "argentina": (
+        "Sr. Presidente.- Adelante.\nSra. Ríos.- Señor presidente: no.\nSr. Presidente.- Gracias.",
+        [
+            ("Sr. Presidente", "chair", None, "Adelante."),
+            ("Sra. Ríos", None, None, "Señor presidente: no."),
+            ("Sr. Presidente", "chair", None, "Gracias."),
+        ],
+    ),
+    "portugal": (
+        "O Sr. Presidente: — Silêncio.\nA Sr.ª Ana Maria de Sousa e Castro (PSD): — Porquê?\n"
+        "Aplausos do PSD.\nO Sr. Ministro do Mar e dos Portos (Rui Reis): — Custa.",
+        [
+            ("Presidente", "chair", None, "Silêncio."),
+            ("Ana Maria de Sousa e Castro", "member", "PSD", "Porquê?"),
+            ("Rui Reis", "government", None, "Custa."),
+        ],
+    ),
+    "ukraine": (
+        "10:02:11\nГОЛОВУЮЧИЙ. Прошу.\n10:03:15\nКОВАЛЬ І.М. Чому?\n10:05:15\nГОЛОВУЮЧИЙ. Дякую.",
+        [
+            ("ГОЛОВУЮЧИЙ", "chair", None, "Прошу."),
+            ("КОВАЛЬ І.М.", None, None, "Чому?"),
+            ("ГОЛОВУЮЧИЙ", "chair", None, "Дякую."),
+        ],
+    ),
+    "denmark": (
+        "Kl. 13:00\nFormanden (Lars Holm):\nVærsgo.\nKl. 13:01\nIda Bo (S):\nHvorfor?",
+        [("Lars Holm", "chair", None, "Værsgo."), ("Ida Bo", None, None, "Hvorfor?")],
+    ),
+    "norway": (
+        "Presidenten: Neste.\nLiv Dahl (Sp) [10:09:12] (ordfører for saken): Takk.",
+        [("Presidenten", "chair", None, "Neste."), ("Liv Dahl", None, None, "Takk.")],
+    ),
+    "hungary": (
+        "ELNÖK: Tessék.\nNAGY ANNA, a frakció részéről: Miért? (Taps a bal oldalon.)\n"
+        "DR. KIS IMRE közlekedési államtitkár: Drága.\nELNÖK: Köszönöm.",
+        [
+            ("ELNÖK", "chair", None, "Tessék."),
+            ("NAGY ANNA", None, None, "Miért?"),
+            ("DR. KIS IMRE", None, None, "Drága."),
+            ("ELNÖK", "chair", None, "Köszönöm."),
+        ],
+    ),
+    "kenya": (
+        "Hon. Ben Lund (Thika, UDA): Why?\nHon. (Dr) Ana Reed (Kisumu East, ODM): Cost.",
+        [("Hon. Ben Lund", None, None, "Why?"), ("Hon. (Dr) Ana Reed", None, None, "Cost.")],
+    ),
+    "select-committee": (
+        "Q1 Chair: Why?\nAna Reed: Cost.\nQ2 Chair: When?",
+        [
+            ("Chair", "chair", None, "Why?"),
+            ("Ana Reed", None, None, "Cost."),
+            ("Chair", "chair", None, "When?"),
+        ],
+    ),
+    "broadcast": (
+        "ANA REED, NEWS ANCHOR: Why?\nBEN LUND (D-ME): Cost.\nREED: When?\nLUND: Now.",
+        [
+            ("ANA REED", None, None, "Why?"),
+            ("BEN LUND", None, "D", "Cost."),
+            ("ANA REED", None, None, "When?"),
+            ("BEN LUND", None, "D", "Now."),
+        ],
+    ),
 }
 
 
@@ -134,6 +217,48 @@ def test_a_numbered_list_stays_speech_and_a_doubtful_item_is_flagged(read):
     transcript = read(f"Ana Reed: {tasks}\nBen Lund: Yes.")
     assert [turn.text for turn in transcript.turns] == [tasks, "Yes."]
     assert "'2. Harbour Review (Annex A):' opens 1 line" in transcript.warnings[0]
+
+
+def test_a_surname_that_two_people_share_is_given_to_neither(read):
+    turns = read("ANA REED (D): Why?\nBEN REED (R): Cost.\nREED: When?").turns
+    assert turns[2].speaker == "REED"
+
+
+@pytest.mark.parametrize(
+    ("chair", "member", "run_on"),
+    [
+        ("CHAIR:", "Ms REED:", "March: we need money."),
+        ("The CHAIR.", "Ms. REED.", "Mr. Lund. Yes."),
+    ],
+)
+def test_a_wrapped_line_that_opens_like_a_label_stays_speech(read, chair, member, run_on):
+    said = f"It is not, as I said long ago in a letter to\n{run_on}"
+    transcript = read(
+        f"{chair} Order. I want to ask whether the pier is\nsafe.\n{member} {said}\n{chair} Thanks."
+    )
+    assert [turn.text for turn in transcript.turns[1:]] == [said, "Thanks."]
+
+
+def test_a_list_with_dashes_stays_speech(read):
+    ports = "Leith - two.\nOban - one.\nLeith - none.\nWick - six."
+    assert [turn.speaker for turn in read(f"Ana: Boats.\n{ports}\nBen: So?").turns] == [
+        "Ana",
+        "Ben",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("lines", "warning"),
+    [
+        ("Ministr dopravy a spojů Pavel Horák: Ano.", "'Ministr dopravy a spojů Pavel Horák:'"),
+        ("".join(f"14.0{n} Anna Virta sd: Ei.\n" for n in range(3)), "'Anna Virta sd:' opens 3"),
+        ("Q. Is it safe?\nA. No.", "2 lines open with 'Q.' or 'A.'"),
+    ],
+)
+def test_a_few_unread_speakers_in_a_long_record_are_flagged(read, lines, warning):
+    usual = "Předsedající Jan Novák: Prosím.\nPoslanec Petr Svoboda: Ne.\n" * 20
+    (given,) = read(usual + lines).warnings
+    assert warning in given
 
 
 def test_a_speakers_own_brackets_stay(read):
@@ -153,6 +278,8 @@ def test_the_sittings_date_needs_no_heading(read, front, date):
     [
         "The harbour is old.\nSummary\nIt has piers.\nSummary\nThey are closed.",
         "Introduction: A year.\nMethods: We counted.\nFindings: Many boats.",
+        "Roll Call: All came.\nMotion: To repair it.\nVote: 5-0.\nMotion: To rise.\nVote: 5-0.",
+        "Pier - a jetty.\nQuay - a wharf.\nPier - a support.",
         "<html><p>Error: page missing</p><p>Status: 404</p></html>",
         "<?xml version='1.0'?><minutes><item who='Ana'>Yes.</item></minutes>",
     ],
