@@ -99,7 +99,7 @@ class Pseudonyms:
 
     def excerpt(self, text: str) -> str:
         """What a rater read: each paragraph opens with a label, which may name only an office."""
-        return "\n\n".join(map(self._paragraph, text.split("\n\n")))
+        return "\n\n".join(map(self._paragraph, text.split("\n\n"))) if self else text
 
     def field(self, name: str, value: str) -> str | None:
         """A speaker's or discussion's field, or a group's label. None if it would identify."""

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
 from cdqi.report.exports.redaction import Redaction
@@ -15,7 +16,7 @@ from cdqi.report.pages.figures import (
     label,
     rows_axis,
 )
-from cdqi.report.pages.rendering import heading, render
+from cdqi.report.pages.rendering import cell, heading, render
 from cdqi.tools.dalism.evolution import Evolution
 from cdqi.tools.dalism.measures import MEASURES, Measures
 from cdqi.wording import counted, figure
@@ -34,6 +35,8 @@ _COLOURS = (
     "#aa4499",
 )
 _SMALL, _OUTLIER = "#55606b", "#d5d9dd"
+_BOX_PIXELS, _NAMES_PIXELS = 4, 170  # the least that can be seen and pointed at
+_FIT_A_PHONE = 42
 
 TIME_AXIS = axis("Course of the discussion", tickformat=".0%", range=[0, 1])
 DISTANCE_AXIS = axis("Semantic distance")
@@ -47,9 +50,9 @@ def arguments_page(discussion: Discussion, redaction: Redaction, **about: Any) -
         "arguments",
         redaction,
         discussion=discussion,
-        narratives=largest_first,
         markers=markers,
         timeline=_timeline(discussion, markers, redaction) if discussion.arguments else None,
+        least_width=_NAMES_PIXELS + _BOX_PIXELS * len(discussion.arguments),
         profile=_profile(discussion.measures) if discussion.measures else None,
         evolution=_evolution(evolution) if evolution and evolution.smoothed else None,
         **about,
@@ -100,6 +103,7 @@ def _timeline(
         "yaxis": rows_axis(names),
     }
     caption = "A box for each argument. Point at one for its key point, and click to read it."
+    caption += " Scroll sideways if it is cut off." * (len(discussion.arguments) > _FIT_A_PHONE)
     if silent := max(len(discussion.speakers) - len(speakers), 0):
         caption += f" Not shown: {counted(silent, 'speaker')} with no argument."
     return Figure("Who argued what, and when", caption, data, layout)
@@ -109,7 +113,10 @@ def _profile(measures: Measures) -> Figure:
     estimates = [Estimate(heading(name), getattr(measures, name)) for name in MEASURES]
     caption = "Intensity weighs structure, which comes from the narratives, with participation. "
     caption += measures.undefined or "It measures the variety of argument, and not its quality."
-    return intervals("Intensity profile", caption, {"": estimates}, {"rangemode": "tozero"})
+    profile = intervals("Intensity profile", caption, {"": estimates}, {"rangemode": "tozero"})
+    figures = [cell(each.value) for each in estimates]
+    profile.data[0] |= {"mode": "markers+text", "text": figures, "textposition": "middle right"}
+    return replace(profile, layout=profile.layout | {"margin": {"r": 36}})
 
 
 def _evolution(evolution: Evolution) -> Figure:
@@ -117,7 +124,7 @@ def _evolution(evolution: Evolution) -> Figure:
     raw |= {"line": {"color": "#b9c2cb", "width": 1}}
     return Figure(
         "Evolution of the arguments",
-        f"How far apart each {evolution.window} arguments in a row are: a rise is divergence. "
+        f"The spread of {evolution.window} neighbouring arguments: a rise is divergence. "
         f"Trend {figure(evolution.trend, 3)}, volatility {figure(evolution.volatility, 4)}.",
         [raw, curve("Smoothed", evolution.time, evolution.smoothed)],
         {"height": 324, "xaxis": TIME_AXIS, "yaxis": DISTANCE_AXIS, "showlegend": True},

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from itertools import combinations
 
 from cdqi.codebooks.schema import Category, Codebook
-from cdqi.report.pages.figures import Estimate, Figure, axis, grid, intervals
+from cdqi.report.pages.figures import MOST_COLUMNS, Estimate, Figure, axis, grid, intervals
 from cdqi.report.pages.findings import Findings
 from cdqi.report.pages.rendering import render
 from cdqi.report.pages.revisions import revisions, rounds_figure
@@ -13,10 +13,11 @@ from cdqi.store.runs import Run
 from cdqi.tools.agreement import Agreement, CategoryAgreement, measure_agreement
 from cdqi.tools.alpha import krippendorff_alpha
 from cdqi.tools.coefficients import mean_of_defined
+from cdqi.tools.decision import CATEGORY_FLOOR
 from cdqi.tools.race import worst_disagreements
+from cdqi.wording import figure
 
 _CASES_A_CATEGORY = 5
-_MOST_LEVELS_DRAWN = 12
 
 
 def codebook_page(found: Findings, run: Run | None) -> str:
@@ -71,7 +72,10 @@ def _alphas(codebook: Codebook, measured: dict[str, Agreement]) -> Figure:
     caption = f"On {' and '.join(measured)}, with 95% intervals. 1 is full agreement, 0 is chance."
     if "tuning segments" in measured:
         caption += " The wording was fitted to the tuning segments, so their α flatters it."
+    caption += " Levels are calibrated." * bool(codebook.calibration)
     threshold = codebook.certificate.threshold if codebook.certificate else None
+    if threshold is not None:
+        caption += f" The threshold is for the mean; a category needs {figure(CATEGORY_FLOOR)}."
     mark = None if threshold is None else (f"Threshold {threshold:g}", threshold)
     across = axis("Krippendorff's α", rangemode="tozero")
     return intervals("Agreement by category", caption, series, across, mark)
@@ -97,7 +101,7 @@ def _pairs(sample: Sample, models: Sequence[str]) -> Figure:
 
 
 def _confusion(category: Category, figures: CategoryAgreement) -> Figure | None:
-    if not (figures.scored_units and 0 < len(figures.levels) <= _MOST_LEVELS_DRAWN):
+    if not (figures.scored_units and 0 < len(figures.levels) <= MOST_COLUMNS):
         return None
     levels = list(map(str, category.values))
     return grid(

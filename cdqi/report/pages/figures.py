@@ -19,6 +19,7 @@ INK = "#1f2933"
 _SYMBOLS = ("circle", "diamond", "square")
 _DASHES = ("solid", "dash", "dot")
 _MOST_POINTS = 2000
+MOST_COLUMNS = 12  # of a grid
 
 
 @dataclass(frozen=True)
@@ -226,4 +227,5 @@ def _mark(name: str, at: float) -> Json:
             {"type": "line", "x0": at, "x1": at, "yref": "paper", "y0": 0, "y1": 1, "line": line}
         ],
         "annotations": [place | {"x": at, "text": label(name, 40)}] if name else [],
+        "margin": {"t": 48 if name else 24},  # room for the name under a legend
     }

@@ -13,6 +13,7 @@ from cdqi.workflows import comparison
 from cdqi.workflows.dynamics_result import DynamicsResult, stored_dynamics
 from cdqi.workflows.grouping import discussion_fields
 from cdqi.workflows.score_result import TranscriptScore
+from cdqi.workflows.validation_figures import is_outdated
 from cdqi.workflows.validation_result import Validation
 
 
@@ -78,6 +79,10 @@ class Findings:
     @property
     def validation(self) -> Validation | None:
         return self.scores.validation if self.scores else None
+
+    @cached_property
+    def validation_is_outdated(self) -> bool:
+        return self.validation is not None and is_outdated(self.study, self.validation)
 
     @cached_property
     def comparison(self) -> comparison.Comparison | None:

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from cdqi.codebooks.schema import Certificate
 from cdqi.report.pages.findings import Findings
 from cdqi.report.pages.rendering import render
+from cdqi.tools.decision import PAPER_ALPHAS
 from cdqi.tools.judgment import tabulate
 from cdqi.tools.reliability import measure_reliability
 from cdqi.wording import counted, figure
-from cdqi.workflows.induction_result import PAPER_ALPHAS
 
 _VERDICTS = {
     "reached": "The models agree on unseen text, and the codebook is certified as reliable.",
@@ -92,6 +92,7 @@ def _missing_steps(found: Findings) -> list[Step]:
             "cdqi validate --judge MODEL",
             "Hold the scores against an independent judge.",
         ),
+        (found.validation_is_outdated, "cdqi validate", "Bring the validity figures up to date."),
         (not found.comparison, "cdqi compare", "Compare two codebooks, after scoring with each."),
         (
             not dynamics or dynamics.method.detect_only,

@@ -3,9 +3,11 @@
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import cache
 from typing import Any
 
 import numpy as np
+from markupsafe import Markup
 from numpy.typing import NDArray
 
 from cdqi.report.exports.answers import stored_answers
@@ -22,6 +24,10 @@ class Rating:
     level: int | None
     stated: int | None  # before calibration
     evidence: str | None  # or the cause of a failure
+
+    @property
+    def chip(self) -> Markup:
+        return _chip(self.status, self.level)
 
 
 def scored_ratings(
@@ -52,6 +58,13 @@ def run_ratings(found: Findings, judgments: Sequence[Judgment], mode: str) -> li
         model, said = found.redaction.model(each.rater), said and found.redaction.speech(said)
         ratings.append(Rating(model, each.status, each.score, each.stated_score, said))
     return ratings
+
+
+@cache
+def _chip(status: str, level: int | None) -> Markup:
+    """Not a macro, since a report has tens of thousands, of a few kinds."""
+    text = level if level is not None else "N/A" if status == "not-applicable" else status
+    return Markup('<span class="level {}">{}</span>').format(status, text)
 
 
 def _evidence(content: Mapping[str, Any]) -> str | None:

@@ -5,13 +5,16 @@ from math import isqrt
 
 import numpy as np
 
+from cdqi.languages import language_name
 from cdqi.report.exports.published import Published
 from cdqi.report.pages.figures import (
+    MOST_COLUMNS,
     Estimate,
     Figure,
     Point,
     axis,
     bars,
+    grid,
     intervals,
     joined_means,
     scatter,
@@ -39,7 +42,7 @@ def scores_page(found: Findings) -> str:
         others=[name for name in found.study.scorings.names() if name != result.name],
         spread=_spread(scores) if whole else None,
         categories=_categories(scores, result.overall) if whole and result.overall else None,
-        levels=_level_shares(scores) if whole else [],
+        levels=_level_shares(scores) if whole else None,
         trend=_trend(found, scores) if whole else None,
         groups=[_groups(found, *each) for each in score_groups(found, scores).items()],
     )
@@ -73,16 +76,30 @@ def _categories(scores: Published, overall: Index) -> Figure:
     )
 
 
-def _level_shares(scores: Published) -> list[tuple[str, list[tuple[str, float]]]]:
-    """For each category, the share of its answers at each level."""
-    rows, declined = [], scores.stored.has_status("not-applicable")
-    for at, category in enumerate(scores.method.codebook.categories):
+def _level_shares(scores: Published) -> Figure | None:
+    categories, declined = (
+        scores.method.codebook.categories,
+        scores.stored.has_status("not-applicable"),
+    )
+    values = sorted({value for category in categories for value in category.values})
+    if len(values) > MOST_COLUMNS:
+        return None
+    shares = []
+    for at, category in enumerate(categories):
         levels = scores.stored.levels[:, at]
-        counts = {str(value): int((levels == value).sum()) for value in category.values}
-        counts["N/A"] = int(declined[:, at].sum())
-        if total := sum(counts.values()):
-            rows.append((category.name, [(name, n / total) for name, n in counts.items()]))
-    return rows
+        counts = [int((levels == v).sum()) if v in category.values else None for v in values]
+        counts.append(int(declined[:, at].sum()))
+        total = sum(filter(None, counts))
+        shares.append([None if n is None or not total else 100 * n / total for n in counts])
+    return grid(
+        "How the levels were used",
+        "The percentage of all models' answers at each level.",
+        [category.name for category in categories],
+        [*map(str, values), "N/A"],
+        shares,
+        digits=0,
+        highest=100,
+    )
 
 
 def _trend(found: Findings, scores: Published) -> Figure | None:
@@ -97,11 +114,14 @@ def _trend(found: Findings, scores: Published) -> Figure | None:
     yearly = len({str(each.x)[:4] for each in points}) > 2
     period, middle = ("year", "-07-01") if yearly else ("month", "-15")
     means = [
-        Estimate(when, index.cdqi, index.interval if index.discussions > 1 else None)
+        Estimate(when, index.cdqi, index.interval)
         for (when,), index in by_field(found, scores, period).items()
-        if when and _DATE.fullmatch(when + middle)
+        if when and _DATE.fullmatch(when + middle) and index.discussions > 1
     ]
-    caption = f"A dot for each discussion, and each {period}'s mean with its 95% interval."
+    caption = "A dot for each discussion."
+    caption += f" A diamond is the mean of a {period} with several, with its 95% interval." * bool(
+        means
+    )
     if undated := len(found.indices) - len(points):
         caption += f" Left out for want of a date or an index: {undated:,}."
     caption += " Click a dot to read its text."
@@ -116,7 +136,10 @@ def _groups(found: Findings, fields: tuple[str, ...], groups: Groups) -> Figure:
     estimates = []
     for group, index in groups.items():
         values = {f: v and found.people.field(f, v) for f, v in zip(fields, group, strict=True)}
-        name = ", ".join(value or "unknown" for value in values.values())
+        name = ", ".join(
+            language_name(value) if value and field == "language" else value or "unknown"
+            for field, value in values.items()
+        )
         where = {heading(field): value or "" for field, value in values.items()}
         table = link("discussions", None, **where) if of_discussions else None
         if group in largest:

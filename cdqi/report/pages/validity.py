@@ -1,5 +1,6 @@
 """The scores against people and the proxy, and codebooks side by side."""
 
+from collections.abc import Sequence
 from random import Random
 
 from cdqi.report.pages.figures import Estimate, Figure, Point, axis, intervals, scatter
@@ -26,7 +27,10 @@ def validity_page(found: Findings) -> str:
     return render(
         "validity",
         found.redaction,
+        scored=bool(found.scores),
         validation=validation,
+        is_outdated=found.validation_is_outdated,
+        names={each.id: each.name for each in found.codebook.categories} if found.codebook else {},
         proxy_figures=[_against_proxy(found, proxy), _proxy_rhos(found, proxy)] if proxy else [],
         human_figures=_human_figures(found, human) if human else [],
         comparison=comparison,
@@ -69,10 +73,12 @@ def _human_figures(found: Findings, human: HumanValidity) -> list[Figure]:
     caption = "With 95% intervals. Word count is what length alone achieves."
     across = axis("Spearman's ρ", range=[-1, 1])
     rhos = intervals("Correlation with people's codes", caption, series, across, ("", 0))
-    return [rhos] * bool(ordered) + [_against_people(found, c) for c in human.categories.values()]
+    levels = {each.id: each.values for each in found.codebook.categories} if found.codebook else {}
+    each_category = [_against_people(found, c, levels[id_]) for id_, c in human.categories.items()]
+    return [rhos] * bool(ordered) + each_category
 
 
-def _against_people(found: Findings, category: CategoryValidity) -> Figure:
+def _against_people(found: Findings, category: CategoryValidity, levels: Sequence[int]) -> Figure:
     draw, points = Random(0), []
     for each in category.points:
         if each.model is None:
@@ -87,7 +93,9 @@ def _against_people(found: Findings, category: CategoryValidity) -> Figure:
         points.append(Point(x, y, said, text))
     caption = "A dot for each coded unit, moved a little so that all show. Click one to read it."
     title = f"Models against people: {category.name}"
-    return scatter(title, caption, points, axis("People's level"), axis("Models' level"))
+    scale = {"range": [levels[0] - 0.3, levels[-1] + 0.3], "tickvals": list(levels)}
+    across, up = axis("People's level", **scale), axis("Models' level", **scale)
+    return scatter(title, caption, points, across, up)
 
 
 def _compared(comparison: Comparison) -> Figure:

@@ -16,7 +16,7 @@ from tests.workflows.test_proxy import JUDGE, Judging, grades
 
 MARKUP = "</script><img src=x onerror=alert(1)>"
 MARKED_NAME = "<a href=//x.test>Vexley</a>"
-MARKED_ID = "a&b #1? 50% <i>"
+MARKED_ID = "a&b =1? 50% <i>"
 SPEAKERS = {"Ottilie Quarrender": "Red", MARKED_NAME: "Blue", "Zoë Wrenfield": "Red"}
 
 
@@ -77,9 +77,11 @@ def finished(tmp_path_factory, simulated_panel):
         vague = write_codebook(folder / "vague.yaml", respect="Vague.", topic="Hazy.")
         study.uncertified = study.score(codebook=vague, mode="joint", **options)
         study.scored = study.score(by="committee", **options)
-        study.validate(judge=JUDGE, human=write_codes(study), checks="repeat", check_units=4)
-        study.compare()
         study.traced = study.dynamics(against=write_debates(folder / "forum", count=2))
+        study.validated = study.validate(
+            judge=JUDGE, human=write_codes(study), checks="repeat", check_units=4
+        )
+        study.compared = study.compare()
     return study
 
 

@@ -8,7 +8,7 @@ import pytest
 from cdqi.report.pages.site import MAIN_PAGES
 from cdqi.wording import figure
 from tests.debates import write_debates
-from tests.report.pages.conftest import MARKED_ID, MARKED_NAME, MARKUP
+from tests.report.pages.conftest import MARKED_ID, MARKED_NAME, MARKUP, SPEAKERS
 from tests.server.running import running
 
 
@@ -90,7 +90,7 @@ def test_the_table_sorts_filters_and_leads_to_the_evidence(reader, finished):
     page.get_by_role("button", name="C-DQI").click()
     indices = sorted((each.cdqi for each in finished.scored.transcripts), reverse=True)
     assert reader.column(2) == list(map(figure, indices))
-    page.get_by_role("searchbox").fill("#1? ROADS")
+    page.get_by_role("searchbox").fill("=1? ROADS")
     assert reader.column(1) == [MARKED_ID]
     page.locator(".listing td:nth-child(2) a").click()
     unit = reader.arrived(f"text/{quote(MARKED_ID, safe='')}").locator(".unit").first
@@ -121,18 +121,21 @@ def test_disagreements_filter_by_category(reader):
 
 def test_the_timeline_answers_to_pointing_clicking_and_choosing(reader, finished):
     [discussion] = finished.traced.transcripts.only(["sitting1"])
-    main, first = reader.open("arguments/sitting1"), discussion.arguments[0]
+    main = reader.open("arguments/sitting1")
+    first = discussion.arguments[discussion.narratives[0].arguments[0]]
     timeline = reader.figure("Who argued")
     assert timeline.locator(".point").count() == len(discussion.arguments)
-    reader.point_at(timeline.locator(".point").first)
+    box = timeline.locator(".point").nth(discussion.measures.outliers)  # those are drawn first
+    reader.point_at(box)
     reader.page.wait_for_selector("#tooltip")
     told = reader.page.locator("#tooltip").inner_text()
-    assert all(each in told for each in (first.speaker, "Red", "minority", "Ohio", first.key_point))
-    reader.click_on(timeline.locator(".point").first)
+    for each in (first.speaker, SPEAKERS[first.speaker], "minority", "Ohio", first.key_point):
+        assert each in told
+    reader.click_on(box)
     assert first.text in main.locator("#reading").inner_text()
 
     card = main.locator(f"button[data-narrative='{first.narrative}']")
-    box_colour = timeline.locator(".point path").first.evaluate("(e) => getComputedStyle(e).fill")
+    box_colour = box.locator("path").evaluate("(e) => getComputedStyle(e).fill")
     assert box_colour == card.evaluate("(e) => getComputedStyle(e).borderTopColor")
     card.click()
     timeline.locator(".trace[style*='opacity: 0.1']").first.wait_for()

@@ -13,9 +13,17 @@ from typer.testing import CliRunner
 from cdqi import Study
 from cdqi.cli.main import app
 from cdqi.errors import InputError
+from cdqi.report.exports.redaction import Redaction
+from cdqi.report.pages.arguments import arguments_page
 from cdqi.report.pages.figures import label
+from cdqi.report.pages.rendering import cell
+from cdqi.report.pseudonyms import Pseudonyms
 from cdqi.store.study import StudyStore
+from cdqi.tools.dalism.measures import MEASURES
 from cdqi.wording import figure, span
+from cdqi.workflows.dynamics_values import Discussion, DynamicsMethod
+from tests.debates import BecauseDetector
+from tests.literature.fakes import HashingEmbedder
 from tests.simulated import CLEAR, write_codebook
 
 
@@ -41,7 +49,7 @@ def test_the_first_screen_has_the_sealed_figure_and_the_models(finished, report)
         f"α on sealed text {figure(induced.alpha)} 95% interval {span(induced.interval)}" in words
     )
     assert ("✓ Certified" in words) == (induced.verdict == "reached")
-    assert "Validity ρ" in words and "α with people's codes" in words
+    assert "Validity: α with people" in words and "With an independent judge, ρ is" in words
     assert "Tested with openai:first, openai:second" in words
     assert "Not done yet" not in words
 
@@ -62,6 +70,66 @@ def test_charts_hold_the_stored_figures(finished, report):
     _, years = traces_of(pages["scores"], "The index over time")
     assert years["y"] == [each.cdqi for each in finished.scores(by="year").groups]
     assert sum(traces_of(pages["scores"], "Distribution")[0]["y"]) == 8
+
+
+def test_the_codebook_page_equals_the_agreement_command(finished, report):
+    page, found = pages_of(report)["codebook"], finished.agreement().figures
+    for id_, each in found.categories.items():
+        [drawn] = traces_of(page, f"Confusion between levels: {id_.title()}")
+        assert drawn["z"] == list(map(list, each.confusion))
+        assert f"{id_.title()} α {figure(each.alpha)}" in words_of(page)
+
+
+def test_each_discussion_has_the_figures_of_score_and_dynamics(finished, report):
+    pages = pages_of(report)
+    columns = json.loads(re.search('json">(.*?)</script>', pages["discussions"])[1])
+    table = {c["name"]: dict(zip(columns[0]["values"], c["values"], strict=True)) for c in columns}
+    for each in finished.scored.transcripts:
+        assert table["C-DQI"][each.id] == figure(each.cdqi)
+        said = f"C-DQI is {figure(each.cdqi)} (95% interval {span(each.interval)})"
+        assert said in words_of(pages[f"text/{each.id}"])
+    for each in finished.traced.transcripts:
+        page = pages[f"arguments/{each.id}"]
+        assert table["Arguments"][each.id] == str(len(each.arguments))
+        assert traces_of(page, "Intensity")[0]["x"] == [getattr(each.measures, m) for m in MEASURES]
+        smoothed = traces_of(page, "Evolution")[1]["y"]
+        assert smoothed == pytest.approx(each.evolution.smoothed, abs=1e-5)
+    compared = [d for d in finished.traced.comparison.differences if d.measure in MEASURES]
+    first, second = traces_of(pages["dynamics"], "Intensity")
+    assert first["x"] == [each.first.mean for each in compared]
+    assert second["x"] == [each.second.mean for each in compared]
+
+
+def test_the_validity_page_equals_validate_and_compare(finished, report):
+    page, found = pages_of(report)["validity"], finished.validated
+    people = found.human.categories["respect"].ensemble
+    assert f"{figure(people.alpha)} {span(people.alpha_interval)}" in words_of(page)
+    assert traces_of(page, "Correlation with people")[0]["x"] == [people.correlation.rho]
+    rhos = (found.proxy.ensemble, *found.proxy.models.values(), found.proxy.words)
+    assert traces_of(page, "Correlation with the proxy")[0]["x"] == [each.rho for each in rhos]
+    with_dalism = " ".join(cell(each.rho) for each in found.dynamics["cdqi"].values())
+    assert f"C-DQI {with_dalism}" in words_of(page)
+    alphas = [each.alpha for each in finished.compared.scorings]
+    assert traces_of(page, "Codebooks compared")[0]["x"] == alphas
+
+
+def test_validity_that_is_out_of_date_says_so(finished, report, tmp_path, monkeypatch):
+    assert "out of date" not in "".join(pages_of(report).values())
+    monkeypatch.setattr("cdqi.workflows.dynamics.Embedder", HashingEmbedder)
+    monkeypatch.setattr("cdqi.workflows.dynamics.open_detector", lambda *_: BecauseDetector())
+    study = Study(shutil.copytree(finished.folder, tmp_path / "study"))
+    study.dynamics(alpha=0)
+    pages = pages_of(study.report(tmp_path / "r.html").path)
+    assert "out of date" in pages["overview"] and "out of date" in pages["validity"]
+    assert study.validate().requests == 0
+    assert "out of date" not in pages_of(study.report(tmp_path / "r.html").path)["validity"]
+
+
+def test_unjudged_text_is_not_called_free_of_arguments():
+    unread = Discussion("a", "en", 3, 3, 3, [], notes=["3 of 3 windows could not be judged."])
+    about = {"id": "a", "fields": {}, "method": DynamicsMethod(), "text_tab": "Transcript"}
+    words = words_of(arguments_page(unread, Redaction(Pseudonyms()), **about))
+    assert unread.notes[0] in words and "found in this discussion" not in words
 
 
 def test_a_revision_is_shown_as_a_diff(report):

@@ -3,6 +3,7 @@
 const AXIS = {
   automargin: true,
   fixedrange: true,
+  ticks: "",
   gridcolor: "#e9ecef",
   zerolinecolor: "#c9d0d6",
   ticklabelstandoff: 6,

@@ -81,5 +81,6 @@ function cellOf({ values, is_figure, leads_to }, row, id) {
     content = element("a", { href: `#${leads_to}/${encodeURIComponent(id)}` }, content);
   }
   const isLong = values[row]?.length > 28;
-  return element("td", { className: is_figure ? "figure" : isLong ? "long" : "" }, content);
+  const look = isLong ? { className: "long", title: values[row] } : { className: is_figure ? "figure" : "" };
+  return element("td", look, content);
 }
