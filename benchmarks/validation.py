@@ -26,6 +26,8 @@ DESIGNS = {
     "Unequal probabilities": Design(sampling="uneven"),
     "A useless model": Design(noise=5),
     "A fifth not applicable": Design(not_applicable=0.2),
+    "Seldom applicable in poor transcripts": Design(codes=150, rare_where_poor=0.7),
+    "The same, unnoticed by the model": Design(codes=150, rare_where_poor=0.7, model_notices=False),
 }
 
 

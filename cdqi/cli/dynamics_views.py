@@ -47,7 +47,7 @@ def show_problems(result: DynamicsResult) -> None:
             say(line, "red", err)
         if len(lines) > _EXAMPLES_SHOWN:
             say(f"{len(lines) - _EXAMPLES_SHOWN:,} more are in --json.", "red", err)
-    if result.failures and (result.method.summariser or result.method.detector != "fast"):
+    if result.failures:
         say("The same command asks again for what failed, and for nothing else.", "red", err)
 
 
@@ -79,6 +79,8 @@ def _show_measured(discussions: Sequence[Discussion]) -> None:
             for m in [d.measures]
         ],
     )
+    if len(discussions) == 1:
+        _show_parts(discussions[0])
     if len(discussions) == 1 and (narratives := discussions[0].narratives):
         largest = sorted(narratives, key=lambda each: -len(each.arguments))[:_EXAMPLES_SHOWN]
         print_table(
@@ -89,6 +91,20 @@ def _show_measured(discussions: Sequence[Discussion]) -> None:
             ],
             left=2,
         )
+
+
+def _show_parts(discussion: Discussion) -> None:
+    from cdqi.tools.dalism.measures import MEASURES
+
+    measures, evolution = discussion.measures, discussion.evolution
+    if measures and evolution:
+        figures = {name: getattr(measures, name) for name in MEASURES} | evolution.figures
+        print_table(
+            ["Measure", "Value"],
+            [[_label(name), _cell(value, _digits(name))] for name, value in figures.items()],
+        )
+        for reason in filter(None, (measures.undefined, evolution.undefined)):
+            say(reason)
 
 
 def _show_speakers(result: DynamicsResult) -> None:
@@ -132,7 +148,10 @@ def _show_robustness(differences: Sequence[Difference]) -> None:
     if any(each.first.n for each in differences):
         print_table(
             ["Robustness", "Discussions", "Communities", "HDBSCAN", "t-test p", "Paired p"],
-            [[_label(d), d.first.n, *_means(d), _p(d.t_p), _p(d.paired_p)] for d in differences],
+            [
+                [_label(d.measure), d.first.n, *_means(d), _p(d.t_p), _p(d.paired_p)]
+                for d in differences
+            ],
         )
 
 
@@ -143,7 +162,7 @@ def _show_comparison(comparison: Comparison) -> None:
         ["Measure", "n", "A", "B", "Hedges' g", "t-test p", "KS", "KS p"],
         [
             [
-                *(_label(d), f"{d.first.n}, {d.second.n}", *_means(d)),
+                *(_label(d.measure), f"{d.first.n}, {d.second.n}", *_means(d)),
                 *(_cell(d.hedges_g), _p(d.t_p), _cell(d.ks), _p(d.ks_p)),
             ]
             for d in comparison.differences
@@ -153,13 +172,16 @@ def _show_comparison(comparison: Comparison) -> None:
         say(reason)
 
 
-def _label(difference: Difference) -> str:
-    name = difference.measure
+def _label(name: str) -> str:
     return "DIS" if name == "dis" else name.replace("_", " ").capitalize()
 
 
+def _digits(name: str) -> int:
+    return 4 if name.startswith("volatility") else 3
+
+
 def _means(difference: Difference) -> list[str]:
-    digits = 4 if difference.measure.startswith("volatility") else 3
+    digits = _digits(difference.measure)
     return [_cell(side.mean, digits) for side in (difference.first, difference.second)]
 
 

@@ -27,7 +27,7 @@ def validate(
     judge: Annotated[str | None, option("Rates the proxy. Not on the panel.", "MODEL")] = None,
     proxy_precision: Precision = None,
     human: Annotated[
-        Path | None, option("A unit,rater,category,score table.", "FILE", "`cdqi code`'s codes")
+        Path | None, option("People's codes, as CSV or xlsx.", "FILE", "`cdqi code`'s codes")
     ] = None,
     with_tuning: Annotated[
         bool | None,
@@ -46,7 +46,9 @@ def validate(
     by: Annotated[
         list[str] | None, option("Test this field's group differences with each model.", "FIELD")
     ] = None,
-    writer: Annotated[str | None, option("Paraphrases.", "MODEL", "the first rater")] = None,
+    writer: Annotated[
+        str | None, option("Paraphrases.", "MODEL", "the study's, or the first rater")
+    ] = None,
     seed: Seed = None,
     fresh: Annotated[
         bool, typer.Option("--fresh", help="Forget the file, checks and options given before.")

@@ -59,6 +59,7 @@ def _show_people(human: HumanValidity, names: Mapping[str, str]) -> None:
         rows += [_match(names[m], own, each.model_alt_tests[m]) for m, own in each.models.items()]
         rows += [_match("People", each.people)] if each.people else []
         rows.append(_match("Word count", each.words))
+        rows += [["Always one level", "", "", "", "", "passes"]] * each.constant_passes
         print_table(["Rater", "α", "95% interval", "ρ", "95% interval", "Alt-test"], rows)
     means = [(each.name, each.mean) for each in human.categories.values()]
     if corrected := [
@@ -70,7 +71,7 @@ def _show_people(human: HumanValidity, names: Mapping[str, str]) -> None:
 
 
 def _match(name: str, match: Match, test: AltTest | None = None) -> list[str]:
-    outcome = {True: "passes", False: "fails", None: "too few"}[test.passed] if test else ""
+    outcome = {True: "passes", False: "fails", None: "too few codes"}[test.passed] if test else ""
     rho = match.correlation
     alpha = figure(match.alpha), span(match.alpha_interval)
     return [name, *alpha, figure(rho.rho), span(rho.interval), outcome]

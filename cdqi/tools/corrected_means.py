@@ -87,8 +87,25 @@ def _model_mean(model: Floats, discussion: np.ndarray) -> float | None:
     return float(np.mean(sums[counts > 0] / counts[counts > 0])) if present.any() else None
 
 
+def _applicability(data: Labelled) -> Floats:
+    """How likely people are to give each unit a level, going by whether the model gave it one."""
+    kind, weights = np.isfinite(data.model).astype(np.intp), data.sampling_weights
+    rates = ratio_or_zero(
+        np.bincount(kind, weights * np.isfinite(data.people), 2), np.bincount(kind, weights, 2)
+    )
+    return np.asarray(rates[kind])
+
+
 def _fit(data: Labelled, discussion: np.ndarray) -> _Fit:
-    share = 1 / np.bincount(discussion)[discussion]
+    def each_discussion_once(applicable: Floats) -> Floats:
+        """Its mean is over the units that the category applies to, however few those are."""
+        shares = applicable / np.maximum(np.bincount(discussion, applicable), 1)[discussion]
+        return np.asarray(shares)
+
+    # The model's weights must not depend on which units were coded, or its correction is biased.
+    applies, has_code = _applicability(data), np.isfinite(data.people)
+    share = each_discussion_once(applies)
+    known = each_discussion_once(np.where(data.sampling_weights > 0, has_code, applies))
     cluster = discussion if discussion.max() > 0 else np.arange(len(discussion))
 
     def mean(values: Floats, weights: Floats) -> Floats:
@@ -99,7 +116,7 @@ def _fit(data: Labelled, discussion: np.ndarray) -> _Fit:
     model_mean = _model_mean(data.model, discussion)
     model = np.nan_to_num(data.model - (model_mean or 0))
     asked = share * data.sampling_weights
-    coded, people = asked * np.isfinite(data.people), np.nan_to_num(data.people)
+    coded, people = known * data.sampling_weights, np.nan_to_num(data.people)
     people_mean, coded_mean = mean(people, coded), mean(model, coded)
     spread = mean(model**2, coded) - coded_mean**2
     shared = mean(model * people, coded) - coded_mean * people_mean

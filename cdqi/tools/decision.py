@@ -29,6 +29,7 @@ __all__ = [
 Verdict = Literal["reached", "not-reached", "insufficient-data"]
 
 CATEGORY_FLOOR = 0.40
+PAPER_ALPHAS = "0.40–0.58"  # shown beside a verdict, for comparison
 INTERVAL_SLACK = 0.10  # how far below the threshold the interval may reach
 MIN_SEALED_SEGMENTS = 30  # scored, in each category
 MIN_SEALED_TRANSCRIPTS = 3

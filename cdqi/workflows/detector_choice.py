@@ -1,5 +1,6 @@
 """From a detector's name, as users type it, to a detector."""
 
+from collections.abc import Callable
 from typing import get_args
 
 from cdqi.agents.detectors import wiba
@@ -7,8 +8,9 @@ from cdqi.agents.detectors.cascade import CascadeDetector
 from cdqi.agents.detectors.chat import ChatDetector
 from cdqi.agents.detectors.classifier import ClassifierDetector
 from cdqi.agents.detectors.fast import FastDetector
-from cdqi.agents.detectors.interface import Detector
+from cdqi.agents.detectors.interface import Detector, Jobs
 from cdqi.errors import InputError
+from cdqi.models.cluster_embedder import placed
 from cdqi.models.embeddings import SMALL_EMBEDDER, Embedder
 from cdqi.models.spec import Provider, parse_model
 from cdqi.models.stored_embeddings import StoredEmbedder
@@ -16,7 +18,9 @@ from cdqi.store.dynamics import StoredVectors
 from cdqi.workflows.crew import Crew, lasting_name
 
 
-def open_detector(name: str = "fast", crew: Crew | None = None) -> Detector:
+def open_detector(
+    name: str = "fast", crew: Crew | None = None, clear: Callable[[Jobs], None] = lambda _: None
+) -> Detector:
     """No weights are loaded and no model is asked. Only chat models need a crew."""
     kind, _, rest = (part.strip() for part in name.partition(":"))
     match kind.lower(), rest:
@@ -28,8 +32,9 @@ def open_detector(name: str = "fast", crew: Crew | None = None) -> Detector:
             return _classifier(rest)
         case "cascade", _ if rest:
             crew = _required(crew)
-            embedder = StoredEmbedder(Embedder(SMALL_EMBEDDER), StoredVectors(crew.study.database))
-            return CascadeDetector(_chat(rest, crew), embedder, crew.settings.seed)
+            model = placed(Embedder(SMALL_EMBEDDER), crew.cluster)
+            embedder = StoredEmbedder(model, StoredVectors(crew.study.database))
+            return CascadeDetector(_chat(rest, crew), embedder, crew.settings.seed, clear)
         case provider, _ if provider in get_args(Provider):
             return _chat(name, _required(crew))
     raise InputError(

@@ -5,16 +5,16 @@ from collections.abc import Iterable, Mapping
 import numpy as np
 
 from cdqi.tools.index import Index
-from cdqi.tools.scores import Floats
+from cdqi.tools.scores import Floats, ScoreTable
 from cdqi.tools.spearman import Correlation, spearman
 from cdqi.workflows.proxy_result import Proxy
 from cdqi.workflows.validation_result import ProxyPoint, ProxyValidity
 
 
-def proxy_validity(
-    indices: Mapping[str, Index], words_a_turn: Mapping[str, float], proxy: Proxy
-) -> ProxyValidity:
-    """`indices` and `words_a_turn` are by discussion, and the first is not empty."""
+def proxy_validity(indices: Mapping[str, Index], table: ScoreTable, proxy: Proxy) -> ProxyValidity:
+    """Over the table's discussions, of which there is at least one. `indices` may hold more."""
+    words_a_turn = {id_: _words_a_turn(own) for id_, own in table.by_transcript()}
+    indices = {id_: indices[id_] for id_ in words_a_turn}
     means, first = _column(proxy.means.get(id_) for id_ in indices), next(iter(indices.values()))
     own, cdqi = indices.values(), _column(each.cdqi for each in indices.values())
     chances = _column(
@@ -27,7 +27,7 @@ def proxy_validity(
         categories={
             c: spearman(_column(i.categories[c] for i in own), means) for c in first.categories
         },
-        words=spearman(_column(words_a_turn[id_] for id_ in indices), means),
+        words=spearman(_column(words_a_turn.values()), means),
         by_probability=spearman(cdqi, chances) if np.isfinite(chances).any() else None,
         points=[ProxyPoint(id_, each.cdqi, proxy.means.get(id_)) for id_, each in indices.items()],
     )
@@ -48,6 +48,12 @@ def dynamics_correlations(
         }
         for category in scores[0]
     }
+
+
+def _words_a_turn(discussion: ScoreTable) -> float:
+    units = discussion.units
+    turns = {at for unit in units for at in range(unit.first_turn, unit.last_turn + 1)}
+    return sum(unit.words for unit in units) / len(turns)
 
 
 def _column(values: Iterable[float | None]) -> Floats:

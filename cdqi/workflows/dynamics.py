@@ -33,6 +33,7 @@ from cdqi.workflows.dynamics_plan import OpenTask, Plan, Task
 from cdqi.workflows.dynamics_result import DynamicsResult, SavedRun, discussion_rows
 from cdqi.workflows.dynamics_values import DynamicsMethod
 from cdqi.workflows.estimate import Estimate
+from cdqi.workflows.parsing import Mapper
 
 # On one CPU core, counting all words, though only those in arguments are embedded.
 _WORDS_A_SECOND = 600
@@ -55,7 +56,8 @@ def dynamics(folder: Path, job: DynamicsJob, terms: Terms, progress: Progress) -
         Crew(study, load_settings(settings_path(folder)), terms, progress) as crew,
     ):
         run = _Run(crew, job.method)
-        sides = choose_corpora(study, job.paths, job.selection, job.against, progress)
+        mapper: Mapper = crew.cluster.map if crew.cluster else map
+        sides = choose_corpora(study, job.paths, job.selection, job.against, progress, mapper)
         run.plan.include(sides)
         run.work()
         tallies = [
@@ -74,9 +76,10 @@ def dynamics(folder: Path, job: DynamicsJob, terms: Terms, progress: Progress) -
 
 class _Run:
     def __init__(self, crew: Crew, method: DynamicsMethod) -> None:
-        self._crew, self._method, self._agreed = crew, method, False
+        self._crew, self._method = crew, method
+        self._agreed: set[str] = set()  # models
         self._waiting: AwaitingBatch | None = None
-        self._detector = open_detector(method.detector, crew)
+        self._detector = open_detector(method.detector, crew, self._clear)
         self._detections = Detections(crew.study.database)
         self.rows = discussion_rows(crew.study)
         language = crew.settings.language
@@ -123,7 +126,11 @@ class _Run:
 
     def _analyse(self, opened: OpenTask, confidences: Confidences) -> None:
         found = self._analyst.analyse(opened.transcript, opened.placed, confidences)
-        self.rows.save(opened.task.key, found, complete=not found.failures)
+        # What was learnt while some answers were missing changes when they arrive.
+        provisional = (
+            self._detector.learns_from_corpus and self._detections.find(opened.detection) is None
+        )
+        self.rows.save(opened.task.key, found, complete=not (found.failures or provisional))
 
     def _undetected(self, batch: Sequence[OpenTask]) -> Sequence[OpenTask]:
         new = [each for each in batch if self._detections.find(each.detection) is None]
@@ -135,10 +142,11 @@ class _Run:
             windows, language = _windows(new), batch[0].task.language
             self._clear(self._detector.requests(windows, language))
             ends = np.cumsum([len(each.placed) for each in new])
-            parts = np.split(self._detector.confidence(windows, language), ends[:-1])
-            for each, own in zip(new, parts, strict=True):
+            whole = self._detector.confidence(windows, language)
+            provisional = self._detector.learns_from_corpus and np.isnan(whole).any()
+            for each, own in zip(new, np.split(whole, ends[:-1]), strict=True):
                 made[each.detection] = own
-                if not np.isnan(own).any():
+                if not (provisional or np.isnan(own).any()):
                     self._detections.save(each.detection, own)
         found = (made.get(each.detection, self._detections.find(each.detection)) for each in batch)
         return [each for each in found if each is not None]
@@ -173,11 +181,11 @@ class _Run:
 
     def _agree(self, estimate: Estimate) -> None:
         self._crew.agree(estimate)
-        self._agreed = bool(estimate.requests)
+        self._agreed |= {name for name, each in estimate.by_model.items() if each.requests}
 
     def _clear(self, jobs: Jobs) -> None:
-        """The estimate is a guess, so one that found nothing to ask cannot stand for consent."""
-        if jobs and not self._agreed:
+        """The estimate is a guess, so it is no consent for a model that it found no work for."""
+        if any(str(model.spec) not in self._agreed for model in jobs):
             self._agree(self._crew.estimate(jobs))
 
     def _causes(self, jobs: Jobs) -> list[str]:

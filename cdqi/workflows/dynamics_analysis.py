@@ -6,7 +6,13 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from cdqi.agents.argument_miner import PlacedWindow, arguments_among, bare, transcript_windows
+from cdqi.agents.argument_miner import (
+    PlacedWindow,
+    arguments_among,
+    bare,
+    reading_language,
+    transcript_windows,
+)
 from cdqi.agents.detectors.interface import Confidences, Detector, Jobs, Window
 from cdqi.agents.summariser import Summariser
 from cdqi.errors import InputError
@@ -16,14 +22,23 @@ from cdqi.tools.dalism.clusters import centroids, cluster, members
 from cdqi.tools.dalism.evolution import evolve
 from cdqi.tools.dalism.extracts import key_sentences
 from cdqi.tools.dalism.measures import Weights, measure
+from cdqi.tools.dalism.windows import too_many_unjudged
 from cdqi.tools.dalism.witnesses import witness_similarity
-from cdqi.transcripts.values import Transcript, Turn
+from cdqi.transcripts.values import UNNAMED, Transcript, Turn
 from cdqi.wording import counted
 from cdqi.workflows.detector_choice import open_detector
-from cdqi.workflows.dynamics_values import Argument, Discussion, DynamicsMethod, Narrative, Speaker
+from cdqi.workflows.dynamics_values import (
+    READ_AS_ENGLISH,
+    UNNAMED_AS_ONE,
+    UNREAD,
+    Argument,
+    Discussion,
+    DynamicsMethod,
+    Narrative,
+    Speaker,
+)
 
-_MOST_FAILED_SHARE = 0.05
-_UNREAD = "the detector cannot read their language. Use --detector cascade:MODEL."
+_NO_SAMPLE = "the model failed on too much of the sample that the cascade learns from."
 
 
 def analyse_transcript(
@@ -36,7 +51,7 @@ def analyse_transcript(
     if method.summariser:
         raise InputError("A summariser's answers need a study to keep them. Use `Study.dynamics`.")
     detector, placed = open_detector(method.detector), transcript_windows(transcript)
-    confidences = detector.confidence(bare(placed), transcript.language)
+    confidences = detector.confidence(bare(placed), reading_language(transcript))
     analyst = Analyst(method, detector, open_embedder or Embedder)
     return analyst.analyse(transcript, placed, confidences)
 
@@ -58,23 +73,25 @@ class Analyst:
         self, transcript: Transcript, placed: Sequence[PlacedWindow], confidences: Confidences
     ) -> Discussion:
         chosen, failed = arguments_among(placed, confidences), int(np.isnan(confidences).sum())
+        language = reading_language(transcript)
+        arguments = [_argument(at, transcript, *each) for at, each in enumerate(chosen)]
+        cautions = {
+            READ_AS_ENGLISH: language != transcript.language,
+            UNNAMED_AS_ONE: any(each.speaker == UNNAMED for each in arguments),
+        }
         found = Discussion(
             transcript.id,
-            transcript.language,
+            language,
             statements=len(transcript.turns),
             windows=len(placed),
             failed_windows=failed,
-            arguments=[_argument(at, transcript, *each) for at, each in enumerate(chosen)],
+            arguments=arguments,
+            notes=[note for note, applies in cautions.items() if applies],
         )
-        too_many = failed > _MOST_FAILED_SHARE * len(placed)
         if failed:
             windows = [p.window for p, c in zip(placed, confidences, strict=True) if np.isnan(c)]
-            causes = self.causes(self.detector.requests(windows, found.language))
-            if causes or too_many:
-                share = f"{failed:,} of {counted(len(placed), 'window')}"
-                cause = causes[0] if causes else _UNREAD
-                found = replace(found, failures=[f"{share} could not be judged: {cause}"])
-        if self.method.detect_only or too_many:
+            found = self._explained(found, windows)
+        if self.method.detect_only or too_many_unjudged(failed, len(placed)):
             return found
         windows = bare(each for each, _ in chosen)
         return self._measured(self._described(found, windows), transcript.turns, windows)
@@ -89,6 +106,13 @@ class Analyst:
             narratives = [texts[at : at + size] for at in range(0, len(texts) - size + 1, size)]
             jobs.append(self.summariser.requests([*([text] for text in texts), *narratives]))
         return jobs
+
+    def _explained(self, found: Discussion, unjudged: Sequence[Window]) -> Discussion:
+        """Only a chat model's failure can be mended by asking again."""
+        said = f"{len(unjudged):,} of {counted(found.windows, 'window')} could not be judged"
+        if jobs := self.detector.requests(unjudged, found.language):
+            return replace(found, failures=[f"{said}: {next(iter(self.causes(jobs)), _NO_SAMPLE)}"])
+        return replace(found, notes=[*found.notes, f"{said}: {UNREAD}"])
 
     def _described(self, found: Discussion, windows: Sequence[Window]) -> Discussion:
         jobs = self.detector.description_requests(windows, found.language)

@@ -11,7 +11,7 @@ from cdqi.store.study import StudyStore
 from cdqi.transcripts.values import Transcript
 from cdqi.workflows.adding import Added, add_files, report_added
 from cdqi.workflows.enriching import Enricher
-from cdqi.workflows.parsing import read_each, transcript_reader
+from cdqi.workflows.parsing import Mapper, read_each, transcript_reader
 
 
 @dataclass(frozen=True)
@@ -27,13 +27,14 @@ def choose_corpora(
     selection: str | None,
     against: str | Path | None,
     progress: Progress,
+    mapper: Mapper,
 ) -> list[Side]:
     """The files named, or else the selection, or else the study; and then what is `against`."""
     if paths and selection:
         raise InputError("Name either files or a --selection to analyse, not both.")
     ids = study.corpus.selected(selection)
-    other = None if against is None else _second(study, against, progress)
-    added = add_files(study, paths, ())
+    other = None if against is None else _second(study, against, progress, mapper)
+    added = add_files(study, paths, (), mapper=mapper)
     report_added(added, progress)
     if paths:
         ids = list(dict.fromkeys(each.id for each in added.transcripts))
@@ -56,7 +57,7 @@ def choose_corpora(
     return [first, other] if other else [first]
 
 
-def _second(study: StudyStore, against: str | Path, progress: Progress) -> Side:
+def _second(study: StudyStore, against: str | Path, progress: Progress, mapper: Mapper) -> Side:
     """Files are read and not added, or other jobs would take them for part of the corpus."""
     saved, path = study.corpus.selections.all(), Path(against).expanduser()
     if isinstance(against, str) and against in saved:
@@ -70,7 +71,8 @@ def _second(study: StudyStore, against: str | Path, progress: Progress) -> Side:
         )
     read, enricher = Added(), Enricher(study)
     distinct: dict[str, Transcript] = {}
-    for _, transcripts in read_each([path], transcript_reader(study.folder), read.refused):
+    reader = transcript_reader(study.folder)
+    for _, transcripts in read_each([path], reader, read.refused, read.skipped, mapper):
         for each in map(enricher.apply, transcripts):
             distinct.setdefault(speech_digest(each), each)
     report_added(read, progress)

@@ -9,6 +9,7 @@ import numpy as np
 from cdqi.tools.dalism.differences import difference, paired_difference
 from cdqi.tools.dalism.evolution import on_common_time
 from cdqi.tools.dalism.measures import MEASURES, Measures
+from cdqi.tools.dalism.windows import too_many_unjudged
 from cdqi.tools.dalism.witnesses import WitnessSimilarity, majority_effects, pooled_similarity
 from cdqi.wording import counted
 from cdqi.workflows.dynamics_result import (
@@ -18,7 +19,13 @@ from cdqi.workflows.dynamics_result import (
     Overview,
     SpeakerGroup,
 )
-from cdqi.workflows.dynamics_values import Discussion, DynamicsMethod
+from cdqi.workflows.dynamics_values import (
+    READ_AS_ENGLISH,
+    UNNAMED_AS_ONE,
+    UNREAD,
+    Discussion,
+    DynamicsMethod,
+)
 
 _DEBATERS_KEPT = 20
 _CLUSTERED = ("narrative_diversity", "coherence", "narrative_distinctness", "structure", "dis")
@@ -28,7 +35,8 @@ class Tally:
     """What a corpus's figures need of its discussions, without their text."""
 
     def __init__(self, name: str, discussions: Iterable[Discussion]) -> None:
-        self.name, self.measured, self.unjudged = name, 0, 0
+        self.name, self.measured, self.unjudged, self.unread = name, 0, 0, 0
+        self.notes: Counter[str] = Counter()
         self.figures: dict[str, list[float | None]] = defaultdict(list)
         self.curves: list[list[float]] = []
         self.clusterings: dict[str, list[Measures]] = defaultdict(list)
@@ -40,7 +48,10 @@ class Tally:
         self.failures: list[str] = []
         for discussion in discussions:
             self.failures += [f"{discussion.id}: {cause}" for cause in discussion.failures]
-            self.unjudged += 0 if discussion.failures else discussion.failed_windows
+            self.notes.update(discussion.notes)
+            if any(note.endswith(UNREAD) for note in discussion.notes):
+                self.unjudged += discussion.failed_windows
+                self.unread += too_many_unjudged(discussion.failed_windows, discussion.windows)
             self._add_measures(discussion)
             self._add_speakers(discussion)
 
@@ -123,10 +134,17 @@ def _notes(sides: list[Tally]) -> list[str]:
         if (missing := side.figures.get("dis", []).count(None))
     ]
     if unjudged := sum(side.unjudged for side in sides):
+        notes.append(f"{counted(unjudged, 'window')} could not be judged: {UNREAD}")
+    if unread := sum(side.unread for side in sides):
         notes.append(
-            f"{counted(unjudged, 'window')} in a language that the detector cannot read went "
-            "unjudged. See each discussion's failed_windows."
+            f"In {counted(unread, 'discussion')} that was over one window in twenty, which is too "
+            "many for any measure. See each discussion's failed_windows."
         )
+    notes += [
+        f"In {counted(count, 'discussion')}: {note}"
+        for note in (READ_AS_ENGLISH, UNNAMED_AS_ONE)
+        if (count := sum(side.notes[note] for side in sides))
+    ]
     if len(embedders := sorted({name for side in sides for name in side.embedders})) > 1:
         notes.append(
             "Distances from different embedding models are not on one scale. Before you pool or "

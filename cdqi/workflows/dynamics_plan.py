@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import asdict, dataclass, field
 from typing import NamedTuple
 
-from cdqi.agents.argument_miner import PlacedWindow, transcript_windows
+from cdqi.agents.argument_miner import PlacedWindow, reading_language, transcript_windows
 from cdqi.agents.detectors.interface import Detector
 from cdqi.digests import digest
 from cdqi.errors import InputError
@@ -78,7 +78,7 @@ class Plan:
         tasks = []
         for id_ in side.ids:
             transcript = side.get(id_)
-            language, turns = transcript.language, transcript.turns
+            language, turns = reading_language(transcript), transcript.turns
             try:
                 self.detector.requests([], language)
             except InputError as error:

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, overload
 
 from pydantic import TypeAdapter
 
+from cdqi.digests import digest
 from cdqi.store.dynamics import Discussions
 from cdqi.store.study import StudyStore
 from cdqi.tools.dalism.differences import Difference
@@ -20,6 +21,11 @@ if TYPE_CHECKING:
 
 _DISCUSSION = TypeAdapter(Discussion)
 _KIND = "dynamics"
+_NEW_TABLES = (
+    "The study's speakers tables have changed since this run, so parties, roles and majority "
+    "status may be out of date. Run `cdqi dynamics` again."
+)
+_OTHER_RUN = "The comparison is from an earlier run, whose discussions were not the same as these."
 
 
 @dataclass(frozen=True)
@@ -147,11 +153,13 @@ class SavedRun:
     overview: Overview
     keys: list[tuple[str, str]]  # each transcript's id, and the key of its row
     against: list[tuple[str, str]] = field(default_factory=list)
+    tables: str | None = None  # a digest of what then described the speakers
 
     def save(self, study: StudyStore) -> None:
-        study.results.save(_KIND, "detected" if self.overview.method.detect_only else "full", self)
+        run = replace(self, tables=_speaker_tables(study))
+        study.results.save(_KIND, "detected" if self.overview.method.detect_only else "full", run)
         if self.overview.comparison:
-            study.results.save(_KIND, "compared", self)
+            study.results.save(_KIND, "compared", run)
 
     def result(self, folder: Path) -> DynamicsResult:
         return DynamicsResult(
@@ -171,14 +179,23 @@ def stored_dynamics(study: StudyStore) -> DynamicsResult | None:
     )
     if not (run := full or detected):
         return None
+    notes = [_NEW_TABLES] if run.tables != _speaker_tables(study) else []
     if compared and compared.overview.method == run.overview.method:
+        notes += [_OTHER_RUN] if dict(compared.keys).keys() != dict(run.keys).keys() else []
         overview = replace(run.overview, comparison=compared.overview.comparison)
         run = SavedRun(overview, run.keys, compared.against)
-    return run.result(study.folder)
+    return replace(run.result(study.folder), notes=[*notes, *run.overview.notes])
 
 
 def discussion_rows(study: StudyStore) -> Discussions[Discussion]:
     return Discussions(study.database, _DISCUSSION)
+
+
+def _speaker_tables(study: StudyStore) -> str | None:
+    """A table of discussions counts too, since its dates choose among a speaker's rows."""
+    tables = study.corpus.tables
+    speakers = tables.load("speakers")
+    return digest([list(speakers.values()), tables.load("metadata")]) if speakers else None
 
 
 def _figures(discussion: Discussion) -> dict[str, Any]:

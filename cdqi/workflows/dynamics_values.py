@@ -9,6 +9,13 @@ from cdqi.tools.dalism.evolution import Evolution
 from cdqi.tools.dalism.measures import Measures, Weights
 from cdqi.tools.dalism.witnesses import WitnessSimilarity
 
+READ_AS_ENGLISH = "The language could not be identified. The words look English, and were read so."
+UNNAMED_AS_ONE = "Some arguments have no named speaker, and all of those count as one debater's."
+UNREAD = (
+    "they are in another language, which this detector cannot read. "
+    "Use --detector cascade:MODEL with a chat model that reads it."
+)
+
 
 @dataclass(frozen=True)
 class DynamicsMethod:
@@ -97,3 +104,4 @@ class Discussion:
     evolution: Evolution | None = None
     witness_similarity: list[WitnessSimilarity] = field(default_factory=list)
     failures: list[str] = field(default_factory=list)  # what the next run will ask for again
+    notes: list[str] = field(default_factory=list)  # what another run would not change

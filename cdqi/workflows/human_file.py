@@ -1,4 +1,4 @@
-"""People's codes from a `unit,rater,category,score` table, matched to scored units."""
+"""People's codes from a table, long or with a column for each category, matched to scored units."""
 
 from collections import Counter
 from collections.abc import Collection, Sequence
@@ -7,36 +7,34 @@ from unicodedata import normalize
 
 from cdqi.codebooks.schema import Category
 from cdqi.errors import InputError
-from cdqi.text import Row, heading_key, parse_table
+from cdqi.text import MissingColumns, Row, heading_key, read_table
 from cdqi.tools.scores import ScoreTable, Unit
 from cdqi.transcripts.lines import tidy
 from cdqi.wording import counted
-from cdqi.workflows.ratings_file import (
-    _MISSING,
-    _NOT_APPLICABLE,
-    _OPTIONAL,
-    _REQUIRED,
+from cdqi.workflows.rating_cells import (
+    HEADINGS,
     MAX_RATERS,
-    _names,
-    _number,
-    _plain,
+    is_missing,
+    is_not_applicable,
+    names_in,
+    number_in,
+    word_count,
 )
 from cdqi.workflows.validation_inputs import Codes, UnitCode
-from cdqi.workflows.window_sheets import table_text
 
-_RATER = {"rater": _REQUIRED["rater"]}
+_UNIT = {"unit": (*HEADINGS["unit"], "transcript", *HEADINGS["transcript"], "id")}
+_ABOUT = {name: HEADINGS[name] for name in ("rater", "transcript", "words")} | {
+    "probability": ("inclusion probability",)
+}
 
 
 def read_codes(path: Path, table: ScoreTable, in_study: Collection[str]) -> Codes:
     """Codes for transcripts of the study that these scores do not cover are left out."""
     file = path.name
-    required = {name: each for name, each in _REQUIRED.items() if name not in _RATER}
-    optional = _RATER | _OPTIONAL | {"probability": ("inclusion probability",)}
-    rows = parse_table(table_text(path), file, required, optional)
-    rows = [row for row in rows if _plain(row["score"]) not in _MISSING]
+    rows = [row for row in _rows(path, table.categories) if not is_missing(row["score"])]
     if not rows:
         raise InputError(f"{file} has a header but no scores. Add one row for each code.")
-    coders = _names(file, rows, "rater") if "rater" in rows[0].cells else [path.stem] * len(rows)
+    coders = names_in(file, rows, "rater", optional=True) or [path.stem] * len(rows)
     if len(set(coders)) > MAX_RATERS:
         raise InputError(
             f"{file} has {len(set(coders)):,} raters, and the limit is {MAX_RATERS}. Give each "
@@ -48,7 +46,7 @@ def read_codes(path: Path, table: ScoreTable, in_study: Collection[str]) -> Code
     chances: dict[tuple[str, str], float] = {}
     for row, coder, category in zip(rows, coders, categories, strict=True):
         where = f"{file}, line {row.line}"
-        unit = units.find(where, row) if category else None
+        unit = units.find(file, row) if category else None
         unscored += bool(category and not unit)
         if not (unit and category):
             continue
@@ -65,10 +63,36 @@ def read_codes(path: Path, table: ScoreTable, in_study: Collection[str]) -> Code
         raise InputError(f"No unit in {file} is among these scores. Run `cdqi score` on them.")
     others = sorted({r["category"] for r, c in zip(rows, categories, strict=True) if not c})
     notes = [f"Not in the codebook, and so left out: {', '.join(others[:10])}."] * bool(others)
-    notes += [f"Left out, as not scored: {counted(unscored, 'code')}."] * bool(unscored)
+    if unscored:
+        notes.append(
+            f"Left out, as not scored when {file} was read: {counted(unscored, 'code')}. "
+            "Give the file again once they are."
+        )
     if not weighted:
         notes.append(f"The corrected means hold only if the units in {file} are a random sample.")
     return Codes(file, codes, notes=notes)
+
+
+def _rows(path: Path, categories: Sequence[Category]) -> list[Row]:
+    """One for each code."""
+    try:
+        about = _ABOUT | {"category": HEADINGS["category"]}
+        return read_table(path, _UNIT | {"score": HEADINGS["score"]}, about)
+    except MissingColumns:
+        columns = {f"score of {each.id}": (each.id, each.name) for each in categories}
+    wide = read_table(path, _UNIT, _ABOUT | columns)
+    rows = [
+        Row(row.line, row.cells | {"category": id_, "score": row[column]})
+        for row in wide
+        for column, (id_, _) in columns.items()
+        if column in row.cells
+    ]
+    if wide and not rows:
+        raise InputError(
+            f"{path.name} has no 'score' column. Give it one, or a column for each category that "
+            f"people coded: {', '.join(each.id for each in categories)}."
+        )
+    return rows
 
 
 def _id_key(name: str) -> str:
@@ -81,16 +105,28 @@ class _Units:
         self._unscored = {_id_key(id_) for id_ in in_study} - set(self._sizes)
         self._units = {_id_key(unit.id): unit for unit in units}
 
-    def find(self, where: str, row: Row) -> Unit | None:
-        given = _id_key(row["unit"])
+    def find(self, file: str, row: Row) -> Unit | None:
+        """None if its transcript is in the study but not among these scores."""
+        where = f"{file}, line {row.line}"
+        if not (unit := self._named(where, _id_key(row["unit"]))):
+            return None
+        home = _id_key(row.get("transcript"))
+        if home != _id_key(unit.transcript) and (self._sizes[home] or home in self._unscored):
+            raise InputError(
+                f"{where}: unit {row['unit']} is in the transcript {unit.transcript}, not in "
+                f"{home}. Name units in full, such as {home}#0."
+            )
+        if (words := word_count(file, row)) not in (None, unit.words):
+            raise InputError(
+                f"{where}: {row['unit']} has {words:g} words, but the scored unit has "
+                f"{unit.words}. Score with the --unit and --segment-words that people coded or, "
+                "if it is the same text, remove the words column."
+            )
+        return unit
+
+    def _named(self, where: str, given: str) -> Unit | None:
         for name in (given, given.removeprefix("'")):  # the mark that keeps "=…" text in a sheet
             if unit := self._units.get(name):
-                if (words := _number(row.get("words"))) and words % 1 == 0 and words != unit.words:
-                    raise InputError(
-                        f"{where}: {name} has {words:g} words, but the scored unit has "
-                        f"{unit.words}. Score with the --unit and --segment-words that people "
-                        "coded or, if it is the same text, remove the words column."
-                    )
                 return unit
             if size := self._sizes[name]:
                 if size > 1:
@@ -108,7 +144,7 @@ class _Units:
 
 
 def _categories(file: str, rows: list[Row], known: Sequence[Category]) -> list[Category | None]:
-    names = _names(file, rows, "category")
+    names = names_in(file, rows, "category", optional=True)
     if not names and len(known) == 1:
         return [known[0]] * len(rows)
     by_key = {heading_key(c.name): c for c in known} | {heading_key(c.id): c for c in known}
@@ -124,9 +160,9 @@ def _categories(file: str, rows: list[Row], known: Sequence[Category]) -> list[C
 def _level(where: str, row: Row, category: Category) -> float | None:
     text, values = row["score"], category.values
     labels = {heading_key(each.label): each.value for each in category.levels if each.label}
-    level = _number(text)
+    level = number_in(text)
     level = labels.get(heading_key(text)) if level is None else level
-    if level is None and _plain(text) in _NOT_APPLICABLE:
+    if level is None and is_not_applicable(text):
         return None
     may_be_mean = category.measurement != "nominal"
     if level is not None and (level in values or (may_be_mean and values[0] < level < values[-1])):
@@ -139,7 +175,7 @@ def _level(where: str, row: Row, category: Category) -> float | None:
 
 
 def _probability(where: str, row: Row) -> float:
-    chance = _number(row["probability"])
+    chance = number_in(row["probability"])
     if chance is None or not 0 < chance <= 1:
         raise InputError(
             f"{where}: {row['probability'][:40]!r} is not a probability of being coded. Give a "

@@ -1,7 +1,7 @@
 """A table of scores, held against people's codes. Pure computation."""
 
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -9,7 +9,14 @@ from cdqi.codebooks.schema import Category
 from cdqi.tools.alt_test import Contest, alt_tests
 from cdqi.tools.corrected_means import CorrectedMean, Labelled, corrected_means
 from cdqi.tools.human_agreement import People, consensus
-from cdqi.tools.index import in_index, mean_of_present, number
+from cdqi.tools.index import (
+    discussion_index,
+    in_index,
+    mean_of_present,
+    number,
+    pooled_index,
+    scale_of,
+)
 from cdqi.tools.ratings import Ratings
 from cdqi.tools.scores import Floats, ScoreTable
 from cdqi.workflows.validation_inputs import Codes, UnitCode
@@ -43,6 +50,7 @@ def human_validity(
         rater: alt_tests({id_: _contest(each, rater) for id_, each in coded.items()}, epsilon)
         for rater in (ENSEMBLE, *table.raters)
     }
+    constant = alt_tests({id_: _constant_contest(each) for id_, each in coded.items()}, epsilon)
     means, index = _means(table, coded, codes.frame)
     categories = {}
     for id_, each in coded.items():
@@ -63,6 +71,8 @@ def human_validity(
             mean=means.get(id_),
             applicability_disputes=int(disputed.sum()),
             points=_points(each, words),
+            unanswered=int((has_level & np.isnan(each.declined)).sum()),
+            constant_passes=bool(constant[id_].passed),
         )
     units = len({code.unit for code in codes.codes})
     return HumanValidity(codes.source, coders, units, includes_tuning, epsilon, categories, index)
@@ -112,6 +122,14 @@ def _contest(coded: _Coded, rater: str) -> Contest:
     return Contest(people.answer(coded.levels[rater]), coders, people.nominal)
 
 
+def _constant_contest(coded: _Coded) -> Contest:
+    """Of a rater who reads nothing. Where one level prevails, it passes the test."""
+    contest, scores = _contest(coded, ENSEMBLE), coded.people.codes.scores
+    levels, counts = np.unique(scores[np.isfinite(scores)], return_counts=True)
+    answers = np.where(np.isfinite(contest.model), levels[counts.argmax()], np.nan)
+    return replace(contest, model=answers)
+
+
 def _means(
     table: ScoreTable, coded: dict[str, _Coded], frame: Collection[str] | None
 ) -> tuple[dict[str, CorrectedMean], CorrectedMean | None]:
@@ -128,7 +146,12 @@ def _means(
                 ensemble[inside, at], people[inside], weights[inside], scale
             )
     means, index = corrected_means(labelled, transcripts[inside].tolist())
-    return means, index if len(labelled) == len(in_index(table)) else None
+    # The uncorrected means are those that `score` reports, which average in the paper's order.
+    discussions = table.rows(np.flatnonzero(inside).tolist()).by_transcript()
+    scored = pooled_index([discussion_index(own) for _, own in discussions], scale_of(table))
+    means = {id_: replace(each, model=scored.categories[id_]) for id_, each in means.items()}
+    is_whole = len(labelled) == len(in_index(table))
+    return means, replace(index, model=scored.cdqi) if index and is_whole else None
 
 
 def _points(coded: _Coded, words: Floats) -> list[HumanPoint]:

@@ -7,9 +7,11 @@ from cdqi.errors import InputError
 from cdqi.models.spec import ModelSpec, parse_panel
 from cdqi.store.study import StudyStore
 
-# What hosts add to one model's name: a tuning or file format, a quantisation, a date, a tag.
+# What hosts add to one model's name: its maker, tuning, file format, quantisation, date or tag.
+_MAKER = re.compile(r"^(([a-z]+\.)?(anthropic|google|meta|mistral|openai|qwen)\.|meta-)")
 _PACKAGING = re.compile(
-    r"[-_:.@](instruct|it|chat|gguf|awq|gptq|[bf]?fp?\d+|q\d(_\w+)?|latest|free|v\d+:\d+"
+    r"[-_:.@](instruct|it|chat|hf|gguf|awq|gptq|mlx|bnb|qat|[bf]?fp?\d+|mxfp4|int\d|\d+bit"
+    r"|i?q\d(_\w+)?|latest|preview|free|nitro|floor|online|cloud|v\d+:\d+|00\d|2\d[01]\d"
     r"|20\d\d-?\d\d-?\d\d)(?![a-z0-9])"
 )
 
@@ -43,8 +45,10 @@ class Independence:
         # A folder's name says nothing of its weights, whose fingerprint is the reported id.
         is_folder = spec.provider == "local" and not re.fullmatch(r"\w[\w.-]*/[\w.-]+", spec.model)
         names = {*reported, *self._reported.get(str(spec), ()), *[spec.model] * (not is_folder)}
-        return {re.sub(r"[\W_]", "", _PACKAGING.sub("", _last_part(name))) for name in names} - {""}
+        return {re.sub(r"[\W_]", "", _PACKAGING.sub("", _without_host(name))) for name in names} - {
+            ""
+        }
 
 
-def _last_part(name: str) -> str:
-    return name.casefold().rpartition("/")[2]
+def _without_host(name: str) -> str:
+    return _MAKER.sub("", name.casefold().rpartition("/")[2])

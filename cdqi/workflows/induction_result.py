@@ -13,12 +13,11 @@ from cdqi.graphs.induction_context import EXTENDED
 from cdqi.models.meter import Meter
 from cdqi.store.runs import Run, Trial
 from cdqi.store.study import StudyStore
+from cdqi.tools.decision import PAPER_ALPHAS
 from cdqi.tools.judgment import tabulate
 from cdqi.tools.reliability import measure_reliability
 from cdqi.tools.transfer import Transfer
 from cdqi.wording import counted, figure, span
-
-PAPER_ALPHAS = "0.40–0.58"
 
 
 @dataclass(frozen=True)

@@ -124,6 +124,7 @@ class ProxyRun:
             self._precision,
             judge.instrument,
             dict(judge.failures),
+            tuple(means),
         )
         results.save(PROXY, judge.name, proxy)
         return proxy

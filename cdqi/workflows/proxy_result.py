@@ -31,6 +31,7 @@ class Proxy:
     precision: float | None = None
     instrument: str = ""  # a digest of the judge's settings and prompt
     failures: dict[str, int] = field(default_factory=dict)  # by cause, in the last run
+    transcripts: tuple[str, ...] = ()  # a study keeps those that a result lists, text unchanged
 
     def to_frame(self) -> DataFrame:
         """A row for each discussion."""

@@ -1,7 +1,5 @@
 """A table with one rating a row, read into one `Ratings` for each category."""
 
-import re
-import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -12,27 +10,25 @@ from cdqi.errors import InputError
 from cdqi.text import Row, read_table
 from cdqi.tools.alpha import MAX_RATIO_VALUES, Floats
 from cdqi.tools.ratings import Metric, Ratings
-from cdqi.transcripts.lines import tidy
+from cdqi.workflows.rating_cells import (
+    GROUPED_DIGITS,
+    HEADINGS,
+    MAX_RATERS,
+    is_missing,
+    is_not_applicable,
+    name_key,
+    names_in,
+    number_in,
+    plain,
+    word_count,
+)
 
 ONLY_CATEGORY = "score"  # the category's name in a table that names none
-MAX_RATERS = 250
 MAX_CATEGORIES = 500
 MAX_CELLS = 10_000_000  # units × raters × categories
 
-_REQUIRED = {
-    "unit": ("unit id", "segment", "segment id", "item", "item id"),
-    "rater": ("rater id", "coder", "coder id", "annotator", "annotator id", "model"),
-    "score": ("rating", "value", "label", "code"),
-}
-_OPTIONAL = {
-    "category": ("variable", "dimension", "criterion"),
-    "transcript": ("discussion", "transcript id", "discussion id"),
-    "words": ("word count", "n words"),
-}
-_NOT_APPLICABLE = {"na", "n/a", "n.a.", "#n/a", "null", "not applicable", "not-applicable"}
-_MISSING = {"", "nan", ".", "-", "–", "—"}
-_NUMBER = re.compile(r"[+-]?(\d{1,15}([.,]\d*)?|[.,]\d+)(e(-\d\d?|\+?0?\d))?")
-_GROUPED = re.compile(r"[+-]?[1-9]\d{0,2}(?P<mark>[.,' ])\d{3}")
+_REQUIRED = {name: HEADINGS[name] for name in ("unit", "rater", "score")}
+_OPTIONAL = {name: HEADINGS[name] for name in ("category", "transcript", "words")}
 
 
 @dataclass(frozen=True)
@@ -52,11 +48,12 @@ def read_ratings(
         raise InputError(f"{file} has a header but no ratings. Add one row for each rating.")
     order = _checked_order(order or ())
 
-    rater_of = _names(file, rows, "rater")
-    category_of = _names(file, rows, "category") or [ONLY_CATEGORY] * len(rows)
-    unit_names = _names(file, rows, "unit")
+    rater_of = names_in(file, rows, "rater")
+    category_of = names_in(file, rows, "category", optional=True) or [ONLY_CATEGORY] * len(rows)
+    unit_names = names_in(file, rows, "unit")
     # Units are often numbered afresh in each transcript.
-    unit_of = list(zip(_names(file, rows, "transcript") or unit_names, unit_names, strict=True))
+    transcripts = names_in(file, rows, "transcript", optional=True) or unit_names
+    unit_of = list(zip(transcripts, unit_names, strict=True))
     raters = {name: column for column, name in enumerate(dict.fromkeys(rater_of))}
     units = {key: position for position, key in enumerate(dict.fromkeys(unit_of))}
     _check_size(file, len(units), len(raters), len(set(category_of)))
@@ -87,7 +84,7 @@ def read_ratings(
             if row["score"] in scale.values:
                 scores[cell] = scale.values[row["score"]]
             else:
-                declined[cell] = _plain(row["score"]) in _NOT_APPLICABLE
+                declined[cell] = is_not_applicable(row["score"])
         ratings[category] = Ratings(
             scores,
             declined,
@@ -102,24 +99,10 @@ def read_ratings(
     return ratings
 
 
-def _plain(text: str) -> str:
-    return tidy(unicodedata.normalize("NFKC", text)).casefold().replace("−", "-")
-
-
-def _name_key(text: str) -> str:
-    """What makes two spellings one name: case, spacing and a closing full stop do not count."""
-    return _plain(text).removesuffix(".")
-
-
-def _number(text: str) -> float | None:
-    plain = _plain(text)
-    return float(plain.replace(",", ".")) if _NUMBER.fullmatch(plain) else None
-
-
 def _identity(text: str) -> float | str:
     """What makes two spellings one level: 2 is 2.0, and High is high."""
-    number = _number(text)
-    return _name_key(text) if number is None else number
+    number = number_in(text)
+    return name_key(text) if number is None else number
 
 
 def _checked_order(order: Sequence[str]) -> list[str]:
@@ -130,21 +113,6 @@ def _checked_order(order: Sequence[str]) -> list[str]:
             "List each level once, lowest first."
         )
     return labels
-
-
-def _names(file: str, rows: list[Row], column: str) -> list[str]:
-    """Each row's name in its first spelling; nothing for an optional column that is not used."""
-    if column in _OPTIONAL and not any(row.get(column) for row in rows):
-        return []
-    for row in rows:
-        if not row[column]:
-            raise InputError(
-                f"{file}, line {row.line}: the {column} is blank. Fill it in, or delete the row."
-            )
-    # Generated unit ids may differ in case alone.
-    key = tidy if column == "unit" else _name_key
-    spellings: dict[str, str] = {}
-    return [spellings.setdefault(key(row[column]), tidy(row[column])) for row in rows]
 
 
 def _refuse_split_unit(file: str, rows: list[Row], unit_of: list[tuple[str, str]]) -> None:
@@ -176,16 +144,8 @@ def _check_size(file: str, units: int, raters: int, categories: int) -> None:
 def _word_counts(file: str, rows: list[Row], unit_of: list[int]) -> Floats | None:
     first: dict[int, tuple[float, Row]] = {}
     for row, unit in zip(rows, unit_of, strict=True):
-        text = _plain(row.get("words"))
-        if text in _MISSING or text in _NOT_APPLICABLE:
+        if (count := word_count(file, row)) is None:
             continue
-        # A count is whole, so a mark before three digits separates thousands.
-        count = _number(re.sub(r"[.,' ]", "", text) if _GROUPED.fullmatch(text) else text)
-        if count is None or count < 0:
-            raise InputError(
-                f"{file}, line {row.line}: {row['words']!r} is not a count of words. "
-                "Correct it, or remove the words column."
-            )
         known, earlier = first.setdefault(unit, (count, row))
         if known != count:
             raise InputError(
@@ -209,9 +169,12 @@ def _scale(file: str, rows: list[Row], metric: Metric, order: list[str]) -> _Sca
     for row in rows:
         lines.setdefault(row["score"], row.line)
     listed = [_identity(label) for label in order]
-    unscored = (_MISSING | _NOT_APPLICABLE) - set(listed)
-    lines = {text: line for text, line in lines.items() if _plain(text) not in unscored}
-    numbers = {text: number for text in lines if (number := _number(text)) is not None}
+    lines = {
+        text: line
+        for text, line in lines.items()
+        if plain(text) in listed or not (is_missing(text) or is_not_applicable(text))
+    }
+    numbers = {text: number for text in lines if (number := number_in(text)) is not None}
     all_numbers = len(numbers) == len(lines)
     listed_numbers = [each for each in listed if isinstance(each, float)]
 
@@ -241,7 +204,7 @@ def _scale(file: str, rows: list[Row], metric: Metric, order: list[str]) -> _Sca
 def _check_numbers(
     file: str, numbers: dict[str, float], lines: dict[str, int], metric: Metric
 ) -> None:
-    grouped = {text: match["mark"] for text in numbers if (match := _GROUPED.fullmatch(text))}
+    grouped = {text: match["mark"] for text in numbers if (match := GROUPED_DIGITS.fullmatch(text))}
     decimal_marks = {mark for mark in ".," for text in numbers.keys() - grouped if mark in text}
     for text, mark in grouped.items():
         if mark not in (decimal_marks or {"."}):

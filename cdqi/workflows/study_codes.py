@@ -19,6 +19,7 @@ def study_codes(study: StudyStore, codebook: Codebook, table: ScoreTable) -> Cod
     store, units = HumanCodes(study.database), {unit.id: unit for unit in table.units}
     parts, kinship = study.corpus.parts(), _Kinship(store, codebook)
     codes: dict[tuple[str, str, str], UnitCode] = {}
+    exact: set[tuple[str, str, str]] = set()
     missed: dict[tuple[str, str], float] = {}  # a unit's chance, by transcript and category
     frame, left_out = set(study.corpus.ids("drafting")), Counter[str]()
     for seed, sample in store.samples().items():
@@ -33,7 +34,9 @@ def study_codes(study: StudyStore, codebook: Codebook, table: ScoreTable) -> Cod
             unit, item = scored[code.item], items[code.item]
             coded.setdefault((item.part, code.category), set()).add(code.item)
             key = unit.id, code.coder, code.category
-            if kind == "same" or key not in codes:
+            if kind == "same":
+                exact.add(key)
+            if kind == "same" or key not in exact:  # otherwise, a coder's latest code stands
                 codes[key] = UnitCode(unit.id, unit.text_digest, *key[1:], code.level)
         for part, ids in sample.transcripts.items():
             frame.update(ids if coded else ())

@@ -61,6 +61,8 @@ class CategoryValidity:
     mean: CorrectedMean | None  # None in a nominal category
     applicability_disputes: int  # units that only the people or only the models would rate
     points: list[HumanPoint]
+    unanswered: int = 0  # of `units`, those with no answer from any model: failed, or not sampled
+    constant_passes: bool = False  # whether always giving one level would pass the alt-test too
 
 
 @dataclass(frozen=True)
@@ -125,6 +127,7 @@ class Validation:
     failures: dict[str, int] = field(default_factory=dict)  # by model and cause
     requests: int = 0  # this and the next are of the run that returned the result
     cost: float | None = 0
+    basis: str = ""  # a digest of what it was computed from, for `is_outdated`
 
     def to_frame(self) -> DataFrame:
         """A row for each standard (people or the proxy), category and rater."""

@@ -17,6 +17,8 @@ from cdqi.workflows.validation_result import (
 )
 
 _STABLE_ALPHA = 0.8  # Krippendorff's standard for relying on data
+_FEWEST_CODERS = 3  # that the alternative-annotator test's authors advise
+_MANY_DISPUTES = 0.1  # over applicability, for each unit with a level
 _AGAINST_WORDS = {
     1: "That beats word count",
     0: "That is not clearly different from word count",
@@ -69,12 +71,12 @@ def _human(human: HumanValidity) -> Iterator[str]:
         f"({human.source}{tuning}):"
     )
     for each in human.categories.values():
-        yield " ".join(_category(each))
+        yield " ".join(_category(each, human.epsilon))
     if human.index and len(human.categories) > 1:
         yield _corrected("C-DQI", human.index)
 
 
-def _category(found: CategoryValidity) -> Iterator[str]:
+def _category(found: CategoryValidity, epsilon: float) -> Iterator[str]:
     alpha, rho = f"α is {figure(found.ensemble.alpha)}", found.ensemble.correlation
     among = f" (people with each other: {figure(found.people.alpha)})" if found.people else ""
     yield f"{found.name}: {alpha}{among}" + (f" and {_rho(rho)}." if found.mean else ".")
@@ -84,16 +86,43 @@ def _category(found: CategoryValidity) -> Iterator[str]:
             f"direction; difference {_gap(found.over_words)})."
         )
     if found.alt_test.passed is not None:
-        outcome = "passes" if found.alt_test.passed else "does not pass"
-        yield f"The ensemble {outcome} the alternative-annotator test."
+        yield from _alt_test(found, epsilon)
+    if disputed := found.applicability_disputes:
+        yield (
+            "α and ρ leave out "
+            f"{counted(disputed, 'unit')} that only people or only the models found applicable."
+        )
+    if found.unanswered:
+        yield f"No model's answer is there for {found.unanswered:,} of the coded units."
     if found.mean:
         yield _corrected("mean", found.mean)
+        if found.mean.corrected is not None and disputed >= _MANY_DISPUTES * found.units:
+            yield "That mean may lean towards discussions in which the category often applies."
+
+
+def _alt_test(found: CategoryValidity, epsilon: float) -> Iterator[str]:
+    test, coders = found.alt_test, len(found.alt_test.p_values)
+    matched = round((test.winning_rate or 0) * coders)
+    yield (
+        f"The ensemble {'passes' if test.passed else 'does not pass'} the alternative-annotator "
+        f"test at ε = {epsilon:g}, matching {matched} of {counted(coders, 'coder')}."
+    )
+    if test.passed and found.constant_passes:
+        yield "Always giving the commonest level passes too, so that shows little."
+    elif test.passed and coders < _FEWEST_CODERS:
+        yield f"Its authors ask for at least {_FEWEST_CODERS} coders."
 
 
 def _corrected(what: str, mean: CorrectedMean) -> str:
     if mean.corrected is None:
         return f"There is no corrected {what}, because {mean.undefined_reason}."
-    interval = f"95% interval {span(mean.interval)}" if mean.interval else "every code is the same"
+    interval = (
+        f"95% interval {span(mean.interval)}" if mean.interval else "no interval: nothing varies"
+    )
+    if mean.model is None:
+        return (
+            f"The models gave no level; people's {what} is {figure(mean.corrected)} ({interval})."
+        )
     return (
         f"The models' {what} of {figure(mean.model)} is corrected to {figure(mean.corrected)} "
         f"({interval})."
@@ -117,6 +146,7 @@ def _check(check: Check) -> str:
     ]
     line += f" Below {_STABLE_ALPHA}: {', '.join(shaky)}." * bool(shaky)
     line += f" The mean level shifts ({_gap(found.shift)})." * bool(found.shift.sign)
+    line += f" It lacks {counted(check.failed, 'failed judgment')}." * bool(check.failed)
     return line + f" Some raters are left out: {check.reason}" * bool(check.reason)
 
 

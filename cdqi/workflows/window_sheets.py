@@ -11,10 +11,10 @@ from cdqi.agents.proxy_judge import judge_guide
 from cdqi.errors import InputError
 from cdqi.store.settings import load_settings
 from cdqi.store.study import StudyStore, settings_path
-from cdqi.text import Row, heading_key, parse_table, read_text
+from cdqi.text import Row, heading_key, read_table
 from cdqi.tools.split import draw_order
 from cdqi.transcripts.windows import Window, window_at, window_count
-from cdqi.workflows.coding_files import check_suffix, csv_bytes, workbook_as_csv, write_new
+from cdqi.workflows.coding_files import check_suffix, csv_bytes, write_new
 
 MOST_WINDOWS = 10_000
 _COLUMNS = ("window", "label", "coder", "meeting", "before", "exchange", "after")
@@ -89,15 +89,9 @@ def read_labels(study: StudyStore, paths: Sequence[Path]) -> list[LabelledWindow
     return [LabelledWindow(window_at(get(id_), at), labels[id_, at]) for id_, at in sorted(labels)]
 
 
-def table_text(path: Path) -> str:
-    return workbook_as_csv(path, "") if path.suffix.lower() == ".xlsx" else read_text(path)
-
-
 def _labelled_rows(paths: Sequence[Path]) -> Iterator[tuple[Path, Row]]:
     for path in paths:
-        rows = [
-            r for r in parse_table(table_text(path), path.name, _REQUIRED, _OPTIONAL) if r["label"]
-        ]
+        rows = [row for row in read_table(path, _REQUIRED, _OPTIONAL) if row["label"]]
         if not rows:
             raise InputError(f"{path.name} has no labels. Write 0 or 1 in its label column.")
         yield from ((path, row) for row in rows)

@@ -58,3 +58,17 @@ def test_one_discussion_shows_its_text_as_text(dynamics, simulated, tmp_path):
 
 def test_a_dry_run_analyses_nothing(dynamics, simulated):
     assert json.loads(dynamics("debate", "--dry-run", "--json").stdout)["requests"] == 0
+
+
+def test_one_discussion_shows_every_measure_and_why_some_are_missing(dynamics, simulated, tmp_path):
+    write_debate(tmp_path / "a.csv", [("Ann", "We must act now, because the bridge is rusting.")])
+    shown = dynamics("a.csv").stdout
+    assert "Debater diversity" in shown and "Evolution needs 5 arguments." in shown
+
+
+def test_a_bilingual_meeting_names_the_cascade_and_is_no_failure(dynamics, tmp_path):
+    english = [("Ann", f"We should repair the bridge in {2030 + n}, and soon.") for n in range(9)]
+    write_debate(tmp_path / "a.csv", [*english, ("Bo", "צריך לסגור את הגשר.")])
+    ran = dynamics("a.csv")
+    assert ran.exit_code == 0
+    assert "another language" in (said := " ".join(ran.stdout.split())) and "cascade:MODEL" in said

@@ -20,6 +20,8 @@ class Design:
     noise: float = 0.5
     sampling: str = "units"  # or "transcripts", or "uneven": a high score is likelier to be coded
     not_applicable: float = 0
+    rare_where_poor: float = 0  # the share that is not applicable in the poorer transcripts
+    model_notices: bool = True  # which units those are
 
 
 def draw(design, random):
@@ -44,6 +46,10 @@ def draw(design, random):
         weights = (random.random(len(home)) < chance) / chance
     people[(weights == 0) | (random.random(len(home)) < design.not_applicable)] = np.nan
     model[random.random(len(home)) < design.not_applicable] = np.nan
+    if design.rare_where_poor:
+        is_poor = np.bincount(home, quality)[home] < 0
+        absent = is_poor & (random.random(len(home)) < design.rare_where_poor)
+        people[absent] = model[absent & design.model_notices] = np.nan
     return Labelled(model, people, weights, (1, 4)), home.astype(str)
 
 

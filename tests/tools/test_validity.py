@@ -60,7 +60,13 @@ def test_the_paired_difference_finds_a_small_steady_gain():
 
 
 @pytest.mark.parametrize(
-    "design", [Design(), Design(codes=150, sampling="transcripts"), Design(sampling="uneven")]
+    "design",
+    [
+        Design(),
+        Design(codes=150, sampling="transcripts"),
+        Design(sampling="uneven"),
+        Design(codes=150, rare_where_poor=0.7),
+    ],
 )
 def test_corrected_intervals_cover_the_truth_with_a_biased_model(design):
     found = simulate(design, 1000, seed=1)
@@ -84,6 +90,21 @@ def test_a_constant_bias_is_removed_and_each_discussion_counts_once():
     means, index = corrected_means({"a": data, "b": data}, ["long"] * 20 + ["short"] * 2)
     assert (means["a"].model, means["a"].corrected) == pytest.approx((3.25, 2.25))
     assert index.corrected == pytest.approx(2.25)
+
+
+@pytest.mark.parametrize("model_declines", [True, False])
+def test_a_discussion_counts_once_however_seldom_the_category_applies(model_declines):
+    people = np.array([4.0] * 10 + [1] + [NAN] * 9)
+    model = people if model_declines else np.nan_to_num(people, nan=1)
+    data = Labelled(model, people, np.ones(20), (1, 4))
+    found = corrected_means({"c": data}, ["often"] * 10 + ["seldom"] * 10)[0]["c"]
+    assert (found.model, found.corrected, found.people_only) == pytest.approx((2.5, 2.5, 2.5))
+
+
+def test_whole_transcripts_show_where_a_category_applies_though_the_model_does_not():
+    design = Design(codes=300, sampling="transcripts", rare_where_poor=0.7, model_notices=False)
+    found = simulate(design, 300)
+    assert np.mean([each.corrected for each in found]) == pytest.approx(2.5, abs=0.03)
 
 
 def test_too_few_codes_give_a_reason_and_no_index():

@@ -8,9 +8,11 @@ from cdqi.errors import AwaitingBatch, InputError
 from cdqi.models.embeddings import DEFAULT_EMBEDDER, ENGLISH_EMBEDDER
 from cdqi.store.study import StudyStore
 from cdqi.transcripts.reading import read_transcripts
+from cdqi.transcripts.values import UNNAMED, Transcript, Turn
 from cdqi.workflows.detector_choice import open_detector
 from cdqi.workflows.dynamics_analysis import analyse_transcript
 from cdqi.workflows.dynamics_result import stored_dynamics
+from cdqi.workflows.dynamics_values import READ_AS_ENGLISH, UNNAMED_AS_ONE
 from tests.debates import GERMAN, SMALL_TALK, THEMES, BecauseDetector, write_debate, write_debates
 from tests.literature.fakes import HashingEmbedder
 from tests.servers.calls import Fault
@@ -107,11 +109,16 @@ def test_each_text_is_judged_and_embedded_once(study, debates, detector, embedde
     assert other.transcripts[0].measures.dis == first.transcripts[0].measures.structure
 
 
-def test_a_cluster_does_the_embedding(tmp_path, debates, embedder, monkeypatch):
-    there = HashingEmbedder()
+def test_a_cluster_does_the_reading_and_embedding(tmp_path, debates, embedder, monkeypatch):
+    there, sent = HashingEmbedder(), []
+
+    def on_workers(_, work, items):
+        return (sent.append(each) or work(each) for each in items)
+
+    monkeypatch.setattr("cdqi.models.cluster.Cluster.map", on_workers)
     monkeypatch.setattr("cdqi.models.cluster_embedder.ClusterEmbedder", lambda *_: there)
     Study(tmp_path / "study", cluster="tcp://127.0.0.1:1").dynamics(debates)
-    assert (len(there.embedded), embedder.embedded) == (36, [])
+    assert (len(there.embedded), embedder.embedded, len(sent)) == (36, [], 3)
 
 
 def test_a_stopped_run_resumes(study, debates, detector, monkeypatch):
@@ -184,13 +191,14 @@ def test_another_language_gets_the_multilingual_model(study, debates, detector, 
     assert "not on one scale" in " ".join(result.notes)
 
 
-def test_many_failed_windows_give_no_measures_until_they_are_judged(study, debates, detector):
+def test_many_foreign_windows_give_no_measures_and_no_failure(study, debates, detector):
     detector.fails_on = "Rents"
-    failed = study.dynamics(debates / "debate0.csv")
-    assert failed.transcripts[0].measures is None
-    assert failed.failures[0].startswith("debate0: 4 of 24 windows could not be judged")
-    detector.fails_on = None
-    assert study.dynamics().transcripts[0].measures.arguments == 12
+    for _ in range(2):
+        result = study.dynamics(debates / "debate0.csv")
+    [found] = result.transcripts
+    assert (found.measures, result.failures, len(detector.read)) == (None, [], 1)
+    assert found.notes[0].startswith("4 of 24 windows could not be judged: they are in another")
+    assert "cascade:MODEL" in result.notes[0] and "too many for any measure" in result.notes[1]
 
 
 def test_a_stray_window_in_another_language_is_noted_and_is_no_failure(study, debates, detector):
@@ -198,7 +206,7 @@ def test_a_stray_window_in_another_language_is_noted_and_is_no_failure(study, de
     write_debate(debates / "a.csv", [*[("Bo", SMALL_TALK)] * 30, GERMAN[0]])
     result = study.dynamics(debates / "a.csv")
     assert (result.failures, result.transcripts[0].failed_windows) == ([], 1)
-    assert "1 window in a language" in " ".join(result.notes)
+    assert "1 window could not be judged" in " ".join(result.notes)
 
 
 class ChatJudge:
@@ -279,6 +287,64 @@ def test_nothing_is_sent_or_judged_without_consent(study, debates, serving, dete
     with pytest.raises(InputError, match="--yes"):
         study.dynamics(debates, summariser=WRITER)
     assert server.calls == detector.read == []
+
+
+def test_consent_for_one_model_is_not_consent_for_another(study, debates, serving, monkeypatch):
+    monkeypatch.setattr("cdqi.workflows.dynamics.open_detector", open_detector)
+    monkeypatch.setattr("cdqi.workflows.crew.is_loopback", lambda spec: spec.provider == "openai")
+    monkeypatch.setattr("cdqi.workflows.dynamics.Analyst.likely_requests", lambda *_: [])
+    server = serving(ChatJudge())
+    with pytest.raises(InputError, match="--yes"):
+        study.dynamics(debates / "debate0.csv", detector="openai:gpt-5", summariser=WRITER)
+    assert server.calls and not any("summary" in c.schema["properties"] for c in server.calls)
+
+
+def test_what_was_learnt_with_answers_missing_is_not_kept(study, debates, detector):
+    detector.learns_from_corpus, detector.fails_on = True, "Brücke"
+    write_debate(debates / "a.csv", [*[("Bo", SMALL_TALK)] * 30, GERMAN[0]])
+    assert study.dynamics(debates, detect_only=True).transcripts[-1].arguments
+    detector._judge = lambda _: 0
+    assert not study.dynamics(detect_only=True).transcripts[-1].arguments
+
+
+def test_a_few_short_english_sentences_are_read_as_english(study, tmp_path):
+    file = write_debate(tmp_path / "a.csv", [("Ann", "Vote no."), ("Bo", "Bad idea.")])
+    [transcript] = read_transcripts(file)
+    result = study.dynamics(file)
+    assert (transcript.language, result.transcripts[0].embedder) == ("und", ENGLISH_EMBEDDER)
+    assert f"In 1 discussion: {READ_AS_ENGLISH}" in result.notes
+    assert analyse_transcript(transcript) == result.transcripts[0]
+
+
+@pytest.mark.parametrize("text", ["Ja, das ist gut.", "כן, זה טוב."])
+def test_a_few_words_of_another_language_are_not(text):
+    with pytest.raises(InputError, match="only English"):
+        analyse_transcript(Transcript("a", (Turn("Ann", text),), "table", "und"))
+
+
+def test_unnamed_speakers_are_said_to_count_as_one():
+    transcript = Transcript("a", tuple(Turn(UNNAMED, each) for each in THEMES), "table", "en")
+    found = analyse_transcript(transcript, open_embedder=HashingEmbedder)
+    assert (found.measures.debaters, found.notes) == (1, [UNNAMED_AS_ONE])
+
+
+def test_a_new_speakers_table_marks_the_stored_run_until_the_next(study, debates, tmp_path):
+    before = study.dynamics(debates)
+    (table := tmp_path / "people.csv").write_text("speaker,party\nAnn,Green\n")
+    study.add(speakers=table)
+    assert "speakers tables have changed" in stored(study).notes[0]
+    assert study.dynamics().transcripts[0].arguments[0].party == "Green"
+    assert stored(study).notes == before.notes
+
+
+def test_a_comparison_of_other_discussions_is_marked(study, debates, tmp_path):
+    study.dynamics(debates / "debate0.csv", against=write_debates(tmp_path / "other", seed=1))
+    study.dynamics(debates)
+    assert "from an earlier run" in stored(study).notes[0]
+
+
+def test_a_weight_left_out_is_the_one_that_would_be_typed(study, debates):
+    assert study.dynamics(debates, alpha=0.7).method.weights.participation == 0.3
 
 
 def test_a_transcript_in_memory_gets_the_same_figures(study, debates):

@@ -5,8 +5,11 @@ import pytest
 
 from cdqi import Study
 from cdqi.errors import InputError
+from cdqi.models.spec import parse_model
+from cdqi.store.study import StudyStore
 from cdqi.transcripts.values import Transcript, Turn
 from cdqi.transcripts.windows import window_at
+from cdqi.workflows.independence import Independence
 from tests.servers.calls import Fault
 from tests.simulated import CLEAR, GRADES, PANEL, SMALL_MODEL, Brain, write_codebook, write_corpus
 
@@ -81,6 +84,9 @@ def test_a_window_has_context_and_metadata_and_loses_the_middle_of_a_long_turn()
         "openai:GPT-5-2025-08-07",
         "openai:anthropic/claude-sonnet-5.6@{url}/compatible/v1",
         "ollama:gemini-3.8-flash:latest",
+        "openai:us.anthropic.claude-sonnet-5-6-v1:0@{url}/compatible/v1",
+        "openai:openai/gpt-5:nitro@{url}/compatible/v1",
+        "google:gemini-3.8-flash-preview",
     ],
 )
 def test_a_judge_on_the_panel_is_refused_unasked(study, serving, scoring, tmp_path, judge):
@@ -90,6 +96,29 @@ def test_a_judge_on_the_panel_is_refused_unasked(study, serving, scoring, tmp_pa
     with pytest.raises(InputError, match="on the panel"):
         study.validate(judge=judge.format(url=f"http://127.0.0.1:{server.server_port}"))
     assert len(server.calls) == asked
+
+
+@pytest.mark.parametrize(
+    ("rater", "judge", "same"),
+    [
+        ("local:meta-llama/Meta-Llama-3-8B-Instruct", "ollama:llama3:8b", True),
+        ("ollama:gemma4:31b", "local:unsloth/gemma-4-31B-it-bnb-4bit", True),
+        ("ollama:mistral-small3.2:24b", "local:m/Mistral-Small-3.2-24B-Instruct-2506", True),
+        ("ollama:gemma4:31b", "ollama:gemma4:12b", False),
+        ("openai:gpt-5", "openai:gpt-5.1", False),
+    ],
+)
+def test_a_model_is_known_under_another_hosts_name(tmp_path, rater, judge, same):
+    with StudyStore(tmp_path / "study", create=True) as store:
+        assert bool(Independence(store, [rater]).twin(parse_model(judge))) is same
+
+
+def test_a_judged_transcript_cannot_be_replaced_under_its_proxy(study, serving, tmp_path):
+    serving(Judging())
+    study.add(write_meetings(tmp_path / "in", a="1234"))
+    study.proxy(JUDGE)
+    with StudyStore(study.folder) as store, pytest.raises(InputError, match="so it stays"):
+        store.corpus.remove(["a"])
 
 
 def test_a_judge_that_turns_out_to_be_a_rater_costs_one_request(study, serving, scoring, tmp_path):
@@ -204,6 +233,12 @@ def test_bad_labels_are_refused_by_line(study, sheet, tmp_path, rows, message):
     (path := tmp_path / "labels.csv").write_text(f"window,label\n{rows}\n")
     with pytest.raises(InputError, match=message):
         study.choose_judge(path, JUDGE)
+
+
+def test_one_coders_labels_are_enough(study, serving, sheet, tmp_path):
+    serving(Judging())
+    choice = study.choose_judge(label(sheet, tmp_path / "a.csv"), JUDGE)
+    assert (choice.coders_alpha, choice.disputed, choice.test.macro_f1) == (None, 0, 1)
 
 
 def test_a_sheet_is_never_overwritten(study, sheet):

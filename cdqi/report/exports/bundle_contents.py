@@ -131,12 +131,6 @@ def _validation_figures(
     held_out = set(data.transcripts)
     table = whole.rows([at for at, unit in enumerate(whole.units) if unit.transcript in held_out])
     row = {unit.id: at for at, unit in enumerate(table.units)}
-    words_a_turn = {
-        id_: sum(unit.words for unit in own.units)
-        / len({at for unit in own.units for at in range(unit.first_turn, unit.last_turn + 1)})
-        for id_, own in table.by_transcript()
-    }
-    own = {id_: indices[id_] for id_ in words_a_turn}
     groups: list[object] = []
     for field, members in data.groups.items():
         shares: dict[Group, list[ScoreTable]] = {
@@ -146,7 +140,7 @@ def _validation_figures(
         groups += group_differences(field, shares)
     codes = data.codes if data.codes and data.codes.codes else None
     return {
-        "proxy": data.proxy and proxy_validity(own, words_a_turn, data.proxy),
+        "proxy": data.proxy and proxy_validity(indices, table, data.proxy),
         "human": codes
         and human_validity(table, codes, data.epsilon, includes_tuning=data.includes_tuning),
         "checks": [check_result(table, name, each) for name, each in data.variants.items()],

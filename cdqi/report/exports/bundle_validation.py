@@ -5,10 +5,9 @@ from dataclasses import replace
 from cdqi.report.exports.bundle_contents import ValidationData
 from cdqi.report.exports.published import Published
 from cdqi.tools.scores import ScoreTable
+from cdqi.workflows.counted_codes import counted_codes
 from cdqi.workflows.grouping import Grouping
-from cdqi.workflows.held_out import was_tuned_here
 from cdqi.workflows.proxy_result import PROXY, Proxy
-from cdqi.workflows.study_codes import study_codes
 from cdqi.workflows.validation_figures import held_out_table
 from cdqi.workflows.validation_inputs import Codes, ValidationInputs, Variant, stored_inputs
 from cdqi.workflows.validation_result import Validation
@@ -61,12 +60,8 @@ def _proxy(scores: Published, found: Validation) -> Proxy | None:
 
 def _codes(scores: Published, given: ValidationInputs, table: ScoreTable, ids: UnitIds) -> Codes:
     """Those that counted, with the coders numbered."""
-    study, codebook = scores.study, scores.scoring.method.codebook
-    every = given.file_codes or study_codes(study, codebook, table)
-    spoiled = was_tuned_here(study, codebook) and not given.with_tuning
-    tuning = set(study.corpus.ids("tuning") if spoiled else ())
-    usable = {(u.id, u.text_digest) for u in table.units if u.transcript not in tuning}
-    kept = [code for code in every.codes if (code.unit, code.text_digest) in usable]
+    every = counted_codes(scores.study, scores.scoring.method, table, given).codes
+    kept = every.codes
     coders = {name: f"coder {n:04}" for n, name in enumerate(sorted({c.coder for c in kept}), 1)}
     codes = [
         replace(c, unit=ids[c.unit, c.text_digest], text_digest="", coder=coders[c.coder])

@@ -59,7 +59,8 @@ def _by_density(tree: csr_array, smallest: int) -> Labels:
     copies = _by_threshold(tree, _SAME_ARGUMENT)
     shared = np.full(len(labels), OUTLIER)
     np.maximum.at(shared, copies, labels)
-    return shared[copies]
+    # HDBSCAN never makes just one cluster, but enough copies are a narrative even with no other.
+    return np.where(shared[copies] == OUTLIER, labels.max() + 1 + copies, shared[copies])
 
 
 def _by_threshold(tree: csr_array, threshold: float) -> Labels:

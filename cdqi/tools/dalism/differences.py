@@ -39,14 +39,14 @@ class Difference:
 def difference(
     measure: str, first: Sequence[float | None], second: Sequence[float | None]
 ) -> Difference:
-    from scipy import stats
-
     xs, ys = ([value for value in side if value is not None] for side in (first, second))
     a, b = _sample(xs, len(first)), _sample(ys, len(second))
     gap = None if a.mean is None or b.mean is None else a.mean - b.mean
     found = Difference(measure, a, b, gap)
     if gap is None or a.sd is None or b.sd is None:
         return replace(found, undefined="A test needs two discussions on each side.")
+    from scipy import stats
+
     ks = stats.ks_2samp(xs, ys)
     found = replace(found, ks=float(ks.statistic), ks_p=float(ks.pvalue))
     freedom = a.n + b.n - 2

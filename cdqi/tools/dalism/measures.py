@@ -29,8 +29,8 @@ class Weights:
     def completed(cls, alpha: float | None, beta: float | None) -> Self:
         """A weight that is not given is what the other leaves of 1."""
         if alpha is None:
-            return cls() if beta is None else cls(1 - beta, beta)
-        return cls(alpha, 1 - alpha if beta is None else beta)
+            return cls() if beta is None else cls(_rest(beta), beta)
+        return cls(alpha, _rest(alpha) if beta is None else beta)
 
 
 @dataclass(frozen=True)
@@ -108,6 +108,11 @@ def _intensity(structure: float | None, participation: float, weights: Weights) 
     if structure is None:
         return None if weights.structure else weights.participation * participation
     return weights.structure * structure + weights.participation * participation
+
+
+def _rest(weight: float) -> float:
+    """As it would be typed: 1 - 0.7 is not 0.3."""
+    return round(1 - weight, 12)
 
 
 def _too_few(narratives: int) -> str:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 WINDOW_SENTENCES = 3
 LEAST_CONFIDENCE = 0.5
+_MOST_UNJUDGED_SHARE = 0.05
 
 
 def window_spans(sentences: int) -> list[range]:
@@ -26,3 +27,8 @@ def choose_arguments(spans: Sequence[range], confidences: Sequence[float]) -> li
             taken.update(spans[at])
             chosen.append(at)
     return sorted(chosen)
+
+
+def too_many_unjudged(unjudged: int, windows: int) -> bool:
+    """Whether the arguments that may have been missed would distort the measures."""
+    return unjudged > _MOST_UNJUDGED_SHARE * windows

@@ -60,6 +60,12 @@ def test_repeated_arguments_stay_linked():
         assert labels.tolist() == [0, 1] * 40
 
 
+def test_one_argument_repeated_is_one_narrative():
+    vectors = np.eye(3, dtype=np.float32)[[1, 0, 0, 0, 0, 2]]
+    for labels in cluster(vectors).values():
+        assert labels.tolist() == [-1, 0, 0, 0, 0, -1]
+
+
 def test_no_square_matrix_is_made(monkeypatch):
     vectors = scattered(1, 3000, themes=60, spread=0.2)
     expected = cluster(vectors)["hdbscan"]
