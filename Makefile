@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: setup demo test lint pytest test-live
+.PHONY: setup demo test lint pytest test-live bench docs
 
 setup: .venv/.installed
 
@@ -28,3 +28,10 @@ pytest: setup
 # Calls the real providers whose keys are set, and costs money.
 test-live: setup
 	$(BIN)/pytest -m live
+
+# Installs the peers into their own environment, and prints ratios.
+bench: setup
+	$(BIN)/python -m benchmarks.peers
+
+docs: setup
+	$(BIN)/typer cdqi.cli.main utils docs --name cdqi --output docs/commands.md

@@ -36,8 +36,10 @@ ON_THE_CLOCK = [
 
 
 class Limited:
-    def __init__(self):
-        self.limit, self.started = Seats(10_000), time.monotonic()
+    """Answers as `brain` does, within the limit and after the latency."""
+
+    def __init__(self, brain=lambda call: GOOD, limit=None):
+        self.brain, self.limit, self.started = brain, limit or Seats(10_000), time.monotonic()
         self.out = self.most_out = self.refused = 0
         self._lock = Lock()
 
@@ -52,7 +54,7 @@ class Limited:
         with self._lock:
             self.out -= 1
             self.limit.leave()
-        return GOOD
+        return self.brain(call)
 
 
 def measure(limit, requests):

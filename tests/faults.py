@@ -83,9 +83,9 @@ class Ending:
 class Bench:
     """One command, `induce` or `score`, and the studies that it is run on."""
 
-    def __init__(self, folder, server, command, transcripts=8, turns=6):
+    def __init__(self, folder, server, command):
         self.folder, self.server, self.brain = folder, server, server.brain
-        corpus = write_corpus(folder / "corpus", transcripts, turns)
+        corpus = write_corpus(folder / "corpus", transcripts=8, turns=6)
         codebook = write_codebook(folder / "mine.yaml", respect="Vague.", reasons="Also vague.")
         options = {
             "induce": ["--tuning-segments", "12", "--sealed-segments", "12", "--max-rounds", "1"],

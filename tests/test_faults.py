@@ -13,7 +13,7 @@ from tests.simulated import PANEL, write_codebook, write_corpus
 @pytest.fixture(scope="module")
 def bench(tmp_path_factory):
     with serve(Unreliable()) as server:
-        yield Bench(tmp_path_factory.mktemp("faults"), server, "score", transcripts=5, turns=5)
+        yield Bench(tmp_path_factory.mktemp("faults"), server, "score")
 
 
 def test_a_fifth_of_the_replies_spoilt_changes_nothing(bench):

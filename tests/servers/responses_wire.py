@@ -11,7 +11,9 @@ CACHE_MINIMUM = chat_wire.CACHE_MINIMUM
 unknown_model = chat_wire.unknown_model
 too_long = chat_wire.too_long
 write_error = chat_wire.write_error
-_FIELDS = "model input tools tool_choice stream store include max_output_tokens reasoning"
+_FIELDS = (
+    "model input tools tool_choice stream store include max_output_tokens reasoning text truncation"
+)
 
 
 def provider(match, headers):
