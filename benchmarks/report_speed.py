@@ -65,7 +65,13 @@ def rated(study, transcript, rng):
     for key in keys.reshape(-1, KEY_BYTES):
         at = rng.integers(len(words))
         answer = {"evidence": " ".join(words[at : at + EVIDENCE_WORDS]), "score": 1}
-        reply = dict(answer=answer, failure=None, reported_model="a", usage=NO_USAGE, cost=0)
+        reply = {
+            "answer": answer,
+            "failure": None,
+            "reported_model": "a",
+            "usage": NO_USAGE,
+            "cost": 0,
+        }
         study.judgments.save(key.tobytes().hex(), METHOD.panel[0], "scoring", reply)
     units = [
         Unit("", s.index, s.first_turn, s.last_turn, s.words, digest(s.text)) for s in segments

@@ -95,7 +95,9 @@ def proxy(runs: int, windows: int = 360, precision: float = 0.1) -> None:
                 drawn, mean = size, float(order[:size].mean())
             asked.append(drawn)
             means.append(mean)
-        covered = coverage(list(map(share_interval, means, asked, [windows] * runs)), share)
+        covered = coverage(
+            list(map(share_interval, means, asked, [windows] * runs, strict=False)), share
+        )
         print(f"{share} | {np.mean(asked):.0f} | {np.mean(means) - share:+.3f} | {covered:.1%}")
 
 

@@ -32,7 +32,10 @@ def precision(bench):
 
     # A peer's tokens are the same for each segment, so a part of the corpus gives the whole.
     part, segments = ScoringJob(bench, "joint", hearings=40), _HEARINGS * _ITEMS
-    each = {t: part.run(t, Limited(SimulatedModels()))[0].tokens / len(part.texts) for t in PEERS["joint"]}
+    each = {
+        t: part.run(t, Limited(SimulatedModels()))[0].tokens / len(part.texts)
+        for t in PEERS["joint"]
+    }
     heading(f"Tokens for {len(GROUPS)} means of {segments:,} segments", "Tool", "Billed, millions")
     row(CDQI, f"{bill.tokens / 1e6:.1f}")
     for tool, tokens in each.items():

@@ -32,7 +32,9 @@ class ScoringJob:
     items: int = 5
 
     def __post_init__(self):
-        self.folder = write_hearings(self.bench.new_folder() / "hearings", self.hearings, self.items)
+        self.folder = write_hearings(
+            self.bench.new_folder() / "hearings", self.hearings, self.items
+        )
         self.texts = segment_texts(self.folder)
         self.floor = sum(map(count_tokens, self.texts))
         self.scores = len(self.texts) * len(DRAFT)

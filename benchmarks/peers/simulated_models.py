@@ -40,12 +40,16 @@ class SimulatedModels:
 
     def level(self, rater, hearing, item, note):
         error = self._normal(rater, hearing, item, note.category, note.number)
-        return int(_levels(self._quality(hearing, item, note.category), noise_of(note.alpha), error))
+        return int(
+            _levels(self._quality(hearing, item, note.category), noise_of(note.alpha), error)
+        )
 
     def sealed_alpha(self, notes, hearings=range(10**6, 10**6 + 300), items=7):
         """The mean over categories, on segments that no tool has seen."""
         units = [(hearing, item) for hearing in hearings for item in range(items)]
-        scores = ([[self.level(r, *unit, note) for r in RATERS] for unit in units] for note in notes)
+        scores = (
+            [[self.level(r, *unit, note) for r in RATERS] for unit in units] for note in notes
+        )
         return np.mean([krippendorff_alpha(np.array(each, float), "ordinal") for each in scores])
 
     def _ratings(self, call, notes, fields):
@@ -105,7 +109,9 @@ def _alphas():
     """Amounts of noise, rising, and the α that each gives."""
     draw, noises = np.random.default_rng(0), np.geomspace(0.1, 6, 40)
     quality, errors = draw.normal(size=(40_000, 1)), draw.normal(size=(40_000, len(RATERS)))
-    return noises, np.array([krippendorff_alpha(_levels(quality, n, errors), "ordinal") for n in noises])
+    return noises, np.array(
+        [krippendorff_alpha(_levels(quality, n, errors), "ordinal") for n in noises]
+    )
 
 
 @cache

@@ -12,4 +12,6 @@ def row(*cells):
 
 
 def target(name, ratio, most):
-    print(f"\n{name}: {ratio:.2f}, against at most {most:g}: {'met' if ratio <= most else 'MISSED'}")
+    print(
+        f"\n{name}: {ratio:.2f}, against at most {most:g}: {'met' if ratio <= most else 'MISSED'}"
+    )

@@ -1,7 +1,5 @@
 """Asking models through the store: nothing is asked twice, and every reply is saved at once."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
 from dataclasses import asdict

@@ -3,11 +3,8 @@
 from collections import Counter
 from collections.abc import Sequence
 from itertools import pairwise
-from typing import TypeVar
 
 import regex
-
-T = TypeVar("T")
 
 _MOST_CANDIDATES = 4
 _CHAIR = regex.compile(
@@ -25,7 +22,7 @@ def turn_taking(names: Sequence[str]) -> float:
     return changes * len(recurring) / max(len(names), 1)
 
 
-def likeliest(candidates: Sequence[tuple[float, T]]) -> list[T]:
+def likeliest[T](candidates: Sequence[tuple[float, T]]) -> list[T]:
     """By merit. One with under half of the best merit is no choice to put to a small model."""
     best = sorted(candidates, key=lambda each: -each[0])[:_MOST_CANDIDATES]
     return [candidate for merit, candidate in best if merit > best[0][0] / 2]

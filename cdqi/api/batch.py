@@ -1,7 +1,5 @@
 """Whole experiments from a plan."""
 
-from __future__ import annotations
-
 from typing import TYPE_CHECKING
 
 from cdqi.api.base import AnyPath, Paths, StudyFolder, Yes, as_paths

@@ -1,7 +1,5 @@
 """Sheets for human coders."""
 
-from __future__ import annotations
-
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 

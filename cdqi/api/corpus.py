@@ -1,7 +1,5 @@
 """Reading files, and the transcripts of a study."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import nullcontext
 from dataclasses import dataclass

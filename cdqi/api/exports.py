@@ -1,7 +1,5 @@
 """Comparing codebooks, and exporting results."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from contextlib import nullcontext
 from pathlib import Path

@@ -1,7 +1,5 @@
 """Making and refining codebooks."""
 
-from __future__ import annotations
-
 from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any

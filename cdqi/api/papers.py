@@ -1,7 +1,5 @@
 """The papers of a study."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING
 

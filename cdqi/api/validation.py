@@ -1,7 +1,5 @@
 """The proxy, and the checks of validity."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING

@@ -50,7 +50,7 @@ def agreement(
         _show(source, figures)
 
 
-def _show(source: str, figures: "Agreement") -> None:
+def _show(source: str, figures: Agreement) -> None:
     rows: list[tuple[str, Agreement | CategoryAgreement]] = list(figures.categories.items())
     if len(rows) > 1:
         rows.append(("Mean", figures))
@@ -99,11 +99,11 @@ def _cell(value: float | None) -> str:
     return "–" if value is None else figure(value, 3)
 
 
-def _counts(each: "Agreement | CategoryAgreement") -> list[object]:
+def _counts(each: Agreement | CategoryAgreement) -> list[object]:
     return [getattr(each, name, "") for name in ("scored_units", "not_applicable", "missing")]
 
 
-def _coefficients(each: "Coefficients") -> list[str]:
+def _coefficients(each: Coefficients) -> list[str]:
     shares = (each.percent_pairwise, each.percent_unanimous)
     others = (each.cohen_kappa, each.gwet_ac1, each.spearman_rho, each.standardized_alpha)
     return ["–" if share is None else f"{share:.1%}" for share in shares] + list(map(_cell, others))

@@ -56,7 +56,7 @@ def batch(
         raise typer.Exit(Paused.exit_code if "paused" in states else CdqiError.exit_code)
 
 
-def _show(result: "BatchResult") -> None:
+def _show(result: BatchResult) -> None:
     panels = list(dict.fromkeys(each.cell.panel for each in result.cells))
     for corpus in dict.fromkeys(each.cell.corpus for each in result.cells):
         cells = [each for each in result.cells if each.cell.corpus == corpus]
@@ -94,7 +94,7 @@ def _show(result: "BatchResult") -> None:
     say(f"The last run's cost: {dollars(result.cost)}.")
 
 
-def _label(status: "CellStatus", panels: list[str]) -> str:
+def _label(status: CellStatus, panels: list[str]) -> str:
     cell = status.cell
     parts = [
         f"{cell.kind} {Path(cell.start).name}",

@@ -101,7 +101,7 @@ def code(
     raise typer.Exit(report.exit_code)
 
 
-def _export(study: Path, job: "CodingJob", path: Path) -> _Report:
+def _export(study: Path, job: CodingJob, path: Path) -> _Report:
     result = Study(study).export_sheet(path, **vars(job))
     summary = (
         f"Wrote {' and '.join(map(str, result.files))}: {counted(result.items, 'item')} to code "
@@ -110,7 +110,7 @@ def _export(study: Path, job: "CodingJob", path: Path) -> _Report:
     return _Report(result, [*result.notes, summary])
 
 
-def _import(study: Path, job: "CodingJob", path: Path, coder: str, replace: bool) -> _Report:
+def _import(study: Path, job: CodingJob, path: Path, coder: str, replace: bool) -> _Report:
     result = Study(study).import_sheet(path, coder, replace=replace, **vars(job))
     summary = (
         f"{result.coder}, {result.codebook}: {counted(result.added, 'code')} added, "
@@ -120,7 +120,7 @@ def _import(study: Path, job: "CodingJob", path: Path, coder: str, replace: bool
     return _Report(result, [summary])
 
 
-def _ratings(study: Path, job: "CodingJob", path: Path) -> _Report:
+def _ratings(study: Path, job: CodingJob, path: Path) -> _Report:
     result = Study(study).write_human_ratings(path, **vars(job))
     summary = (
         f"Wrote {path}: {counted(sum(result.coders.values()), 'code')} by "
@@ -130,7 +130,7 @@ def _ratings(study: Path, job: "CodingJob", path: Path) -> _Report:
     return _Report(result, [*result.notes, summary])
 
 
-def _at_the_keyboard(study: Path, job: "CodingJob", coder: str, as_json: bool) -> _Report:
+def _at_the_keyboard(study: Path, job: CodingJob, coder: str, as_json: bool) -> _Report:
     from cdqi.workflows.coding import Sitting, checked_name, open_assignment
 
     checked_name(coder)  # before anything is drawn
@@ -156,7 +156,7 @@ def _at_the_keyboard(study: Path, job: "CodingJob", coder: str, as_json: bool) -
 
 
 class _Screen:
-    def __init__(self, terminal: Terminal, assignment: "Assignment", sitting: "Sitting") -> None:
+    def __init__(self, terminal: Terminal, assignment: Assignment, sitting: Sitting) -> None:
         self._terminal, self._assignment, self._sitting = terminal, assignment, sitting
         self._keys = {each.id: _level_keys(each) for each in assignment.codebook.categories}
         self._places = {item.number: place for place, item in enumerate(assignment.items, 1)}
@@ -173,7 +173,7 @@ class _Screen:
             elif pending and key != "enter":
                 self._answer(*pending[0], key)
 
-    def _ask(self, item: "Item", category: "Category") -> str:
+    def _ask(self, item: Item, category: Category) -> str:
         codebook = self._assignment.codebook
         title = (
             f"Item {self._places[item.number]} of {len(self._places)} · category "
@@ -197,7 +197,7 @@ class _Screen:
         title = f"{self._sitting.coder} · {self._assignment.label}"
         return self._terminal.page(title, body, _LEAVING).lower()
 
-    def _answer(self, item: "Item", category: "Category", key: str) -> None:
+    def _answer(self, item: Item, category: Category, key: str) -> None:
         levels: dict[str, int | None] = {**self._keys[category.id], "n": None}
         if key not in levels:
             self._terminal.message = f"Press one of {', '.join(levels)}."
@@ -219,7 +219,7 @@ def _spoken(level: int | None) -> str:
     return "not applicable" if level is None else str(level)
 
 
-def _level_keys(category: "Category") -> dict[str, int]:
+def _level_keys(category: Category) -> dict[str, int]:
     """A level's own digit, or letters throughout where some level has none."""
     if all(0 <= value <= 9 for value in category.values):
         return {str(value): value for value in category.values}
@@ -231,13 +231,13 @@ def _level_keys(category: "Category") -> dict[str, int]:
     return dict(zip(_LETTERS, category.values, strict=False))
 
 
-def _segment_view(item: "Item") -> Text:
+def _segment_view(item: Item) -> Text:
     text = plain(item.segment.text)
     text.highlight_regex(r"(?m)^[^:\n]{1,150}:", "bold")
     return text
 
 
-def _question_view(codebook: "Codebook", category: "Category") -> RenderableType:
+def _question_view(codebook: Codebook, category: Category) -> RenderableType:
     """What a model is told, and no more."""
     from cdqi.cli.wording_views import category_view
 

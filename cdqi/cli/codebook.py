@@ -169,7 +169,7 @@ def _alpha(value: float | None) -> str:
     return "–" if value is None else figure(value)
 
 
-def _certificate(found: "Found") -> str:
+def _certificate(found: Found) -> str:
     if not (certificate := found.codebook.certificate):
         return "It has no certificate."
     if not found.certificate_matches:
@@ -188,7 +188,7 @@ def _certificate(found: "Found") -> str:
     )
 
 
-def _show_history(changes: Sequence["Change"]) -> None:
+def _show_history(changes: Sequence[Change]) -> None:
     for change in changes:
         heading = [f"v{change.version}", change.category, f"by {change.author}"]
         if (change.alpha_before, change.alpha_after) != (None, None):
@@ -197,7 +197,7 @@ def _show_history(changes: Sequence["Change"]) -> None:
         out.print(Padding(plain(change.reason), (0, 0, 1, 3), expand=False))
 
 
-def _show_changes(changes: Sequence["FieldChange"]) -> None:
+def _show_changes(changes: Sequence[FieldChange]) -> None:
     from cdqi.cli.wording_views import changes_view
 
     if not changes:

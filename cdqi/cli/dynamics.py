@@ -84,7 +84,7 @@ def dynamics(
     raise typer.Exit(1 if result.failures or result.left_out else 0)
 
 
-def _stream_json(result: "DynamicsResult") -> None:
+def _stream_json(result: DynamicsResult) -> None:
     """A discussion at a time, since a corpus's arguments may not fit in memory together."""
     from pydantic_core import to_jsonable_python
 

@@ -1,7 +1,5 @@
 """Argument dynamics in the terminal."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 

@@ -129,7 +129,7 @@ def import_codebook(
     say(f"Saved as {found.name}, in {found.path}.")
 
 
-def _show_replication(result: "Replication") -> None:
+def _show_replication(result: Replication) -> None:
     if result.altered_files:
         say(f"Not as its checksum says: {', '.join(result.altered_files)}.", "red")
         say("The bundle has been altered, so nothing was recomputed.", "red")

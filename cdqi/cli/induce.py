@@ -143,8 +143,8 @@ def _reviewed(
     by: str | None,
     budget: float | None,
     as_json: bool,
-    progress: "LiveProgress",
-) -> "InductionResult":
+    progress: LiveProgress,
+) -> InductionResult:
     from cdqi.cli.review.screen import ReviewScreen
     from cdqi.cli.terminal import Terminal
 

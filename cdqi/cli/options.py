@@ -36,7 +36,7 @@ Cluster = Annotated[
 ]
 
 
-def confirming(yes: bool, progress: "LiveProgress") -> Callable[[], bool]:
+def confirming(yes: bool, progress: LiveProgress) -> Callable[[], bool]:
     def confirm() -> bool:
         progress.hide()
         return yes or (sys.stdin.isatty() and typer.confirm("Go ahead?", err=True))

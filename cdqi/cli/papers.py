@@ -72,7 +72,7 @@ def find(
 ) -> None:
     """Search OpenAlex, and add the abstracts that you pick. Only the query is sent."""
 
-    def choose(records: list["Record"]) -> str:
+    def choose(records: list[Record]) -> str:
         if not as_json:
             _show_records(records)
         if pick is None and not as_json and sys.stdin.isatty():
@@ -97,7 +97,7 @@ def find(
         say("Nothing was added. Choose records with --pick 1,3.")
 
 
-def _show_records(records: list["Record"]) -> None:
+def _show_records(records: list[Record]) -> None:
     for number, record in enumerate(records, 1):
         say(f"{number}. {record.reference}", "bold")
         facts = (

@@ -24,7 +24,7 @@ _WHY_UNMATCHED = {
 }
 
 
-def show_transcript(transcript: "Transcript", shown: int) -> None:
+def show_transcript(transcript: Transcript, shown: int) -> None:
     from cdqi.tools.participation import participation
 
     say(transcript.id, "bold")
@@ -44,7 +44,7 @@ def show_transcript(transcript: "Transcript", shown: int) -> None:
     out.print()
 
 
-def show_added(added: "Added", study: Path) -> None:
+def show_added(added: Added, study: Path) -> None:
     new = [each for each in added.transcripts if each.is_new]
     rows = [[t.id, t.turns, t.speakers, f"{t.words:,}", f"{t.left_out:.0%}"] for t in new]
     if new:
@@ -76,7 +76,7 @@ def show_added(added: "Added", study: Path) -> None:
     )
 
 
-def show_unread(refused: Sequence["Refusal"], skipped: Sequence["Refusal"]) -> None:
+def show_unread(refused: Sequence[Refusal], skipped: Sequence[Refusal]) -> None:
     for companion in skipped[:_NAMES_SHOWN]:
         say(f"Skipped: {companion.error}", "dim", err)
     if len(skipped) > _NAMES_SHOWN:
@@ -85,14 +85,14 @@ def show_unread(refused: Sequence["Refusal"], skipped: Sequence["Refusal"]) -> N
         say(f"Left out: {refusal.error}", "red", err)
 
 
-def _show_metadata(report: "MetadataReport") -> None:
+def _show_metadata(report: MetadataReport) -> None:
     total = report.matched + len(report.unmatched)
     say(f"The metadata table describes {report.matched:,} of {counted(total, 'transcript')}.")
     if report.unmatched:
         say(f"No row names: {_some(report.unmatched)}.", "yellow")
 
 
-def _show_speakers(report: "SpeakerReport") -> None:
+def _show_speakers(report: SpeakerReport) -> None:
     say(
         f"The speakers table matches {report.matched_turns:,} of {counted(report.turns, 'turn')}"
         + f", and overrules the files in {report.overruled_turns:,}" * bool(report.overruled_turns)
@@ -110,7 +110,7 @@ def _show_speakers(report: "SpeakerReport") -> None:
         say("To match one, put it in that person's 'aliases' column, and add the table again.")
 
 
-def _why(match: "SpeakerMatch") -> str:
+def _why(match: SpeakerMatch) -> str:
     return _WHY_UNMATCHED[match.outcome] + " or ".join(match.people)
 
 

@@ -106,7 +106,7 @@ def spending(study: StudyFolder = Path("study"), as_json: AsJson = False) -> Non
     say(f"In all: {dollars(sum(priced))}{', plus models of unknown price' * (total is None)}.")
 
 
-def _show(result: "ScoreResult") -> None:
+def _show(result: ScoreResult) -> None:
     if not result.sampled:
         _show_indices(["Discussion"], [([t.id], t) for t in result.transcripts], result.unit)
     if result.groups:
@@ -148,9 +148,7 @@ def _show(result: "ScoreResult") -> None:
     )
 
 
-def _show_indices(
-    headings: list[str], rows: Sequence[tuple[list[str], "Index"]], unit: str
-) -> None:
+def _show_indices(headings: list[str], rows: Sequence[tuple[list[str], Index]], unit: str) -> None:
     units = "Speeches" if unit == "speech" else "Segments"
     print_table(
         [*headings, "C-DQI", "95% interval", "0–1", units, "N/A", "Failed"],
@@ -168,7 +166,7 @@ def _show_indices(
         say(f"{len(rows) - _ROWS_SHOWN:,} more are in --json and in `cdqi export`.\n", "dim")
 
 
-def _show_failures(result: "ScoreResult") -> None:
+def _show_failures(result: ScoreResult) -> None:
     if not result.failures:
         return
     causes = Counter(f"{each.model}: {each.cause}" for each in result.failures)

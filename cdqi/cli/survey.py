@@ -81,7 +81,7 @@ def corpus(
         _show(result, list_all)
 
 
-def _show(result: "CorpusResult", list_all: bool) -> None:
+def _show(result: CorpusResult, list_all: bool) -> None:
     if len(result.steps) > 1:
         rows = [[step.description, f"{step.transcripts:,}"] for step in result.steps]
         print_table(["Step", "Transcripts"], rows)
@@ -107,7 +107,7 @@ def _show(result: "CorpusResult", list_all: bool) -> None:
         say(f"Saved as {result.saved}, for --selection in `cdqi score` and `cdqi dynamics`.")
 
 
-def _show_spreads(result: "CorpusResult") -> None:
+def _show_spreads(result: CorpusResult) -> None:
     rows = []
     for name, each in result.figures.items():
         if each:
@@ -121,7 +121,7 @@ def _show_spreads(result: "CorpusResult") -> None:
     print_table(["In a discussion", "Mean", "SD", "Least", "Median", "Most", "n"], rows)
 
 
-def _show_strata(strata: Sequence["Stratum"]) -> None:
+def _show_strata(strata: Sequence[Stratum]) -> None:
     if not strata:
         return
     fields = [name.capitalize() for name in strata[0].group]
@@ -134,7 +134,7 @@ def _show_strata(strata: Sequence["Stratum"]) -> None:
         say(f"{len(strata) - _STRATA_SHOWN:,} more strata are in --json.\n", "dim")
 
 
-def _show_discussions(discussions: Sequence["Discussion"]) -> None:
+def _show_discussions(discussions: Sequence[Discussion]) -> None:
     """Not as a table, which would fold the ids that `cdqi remove` needs whole."""
     searched = discussions[0].mentions is not None
     headings = ["Turns", "Speakers", "Words", "Median", "Chair", "Gini", *["Mentions"] * searched]
@@ -146,7 +146,7 @@ def _show_discussions(discussions: Sequence["Discussion"]) -> None:
     say("")
 
 
-def _show_notable(result: "CorpusResult") -> None:
+def _show_notable(result: CorpusResult) -> None:
     by_id = {each.id: each for each in result.transcripts}
     for notable in result.notable:
         each = by_id[notable.id]

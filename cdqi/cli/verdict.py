@@ -11,11 +11,11 @@ if TYPE_CHECKING:
 _NO_CERTIFICATE = 3
 
 
-def exit_code(result: "InductionResult") -> int:
+def exit_code(result: InductionResult) -> int:
     return 1 if result.failures else 0 if result.verdict == "reached" else _NO_CERTIFICATE
 
 
-def show_verdict(result: "InductionResult", as_json: bool) -> None:
+def show_verdict(result: InductionResult, as_json: bool) -> None:
     if as_json:
         print_json(result)
         return
@@ -64,7 +64,7 @@ def show_verdict(result: "InductionResult", as_json: bool) -> None:
         say(f"To add them: cdqi induce --from {result.extended_codebook.stem}")
 
 
-def _show_transfer(result: "InductionResult") -> None:
+def _show_transfer(result: InductionResult) -> None:
     rewritten = {trial.category for trial in result.trials if trial.outcome == "accepted"}
     rows = [
         [

@@ -7,7 +7,7 @@ Reading YAML's nodes also gives every fault its line.
 import re
 from collections.abc import Iterable
 from difflib import get_close_matches
-from typing import Literal, TypeVar, get_args, get_origin
+from typing import Literal, get_args, get_origin
 
 import yaml
 from pydantic import ValidationError
@@ -28,7 +28,6 @@ _NO_BREAK_LAYOUT = re.compile(r"^ *+(- *+)?(\w+:)?\xa0", re.MULTILINE)
 _QUOTE_IT = "If it is meant as text, put all of it in double quotes."
 _BACKSLASH = "Put text that holds a backslash in single quotes."
 
-_Model = TypeVar("_Model", bound=Value)
 _Entries = dict[str, tuple[Node, Node]]
 
 
@@ -75,7 +74,7 @@ def _compose(text: str, origin: str) -> list[Node]:
     except ReaderError as error:
         line = text.count("\n", 0, error.position) + 1
         cause = f"the control character U+{error.character:04X} is not allowed. Delete it."
-    except (ValueError, OverflowError):
+    except ValueError, OverflowError:
         # PyYAML lets these escape, with no place, for a \U code beyond Unicode.
         line = text.count("\n", 0, max(text.find("\\U"), 0)) + 1
         cause = f"an escape names no character. {_BACKSLASH}"
@@ -144,7 +143,7 @@ def _entries(node: MappingNode) -> _Entries:
     return merged | own
 
 
-def _build(node: Node, model: type[_Model]) -> _Model:
+def _build[Model: Value](node: Node, model: type[_Model]) -> _Model:
     noun, fields = model.__name__.lower(), model.model_fields
     required = ", ".join(name for name, field in fields.items() if field.is_required())
     if not isinstance(node, MappingNode):

@@ -58,7 +58,7 @@ class Category(Value):
         levels = [(level.value, level.label, level.anchor) for level in self.levels]
         return digest([self.name, self.definition, levels, self.rules, self.not_applicable])[:16]
 
-    def measures_as(self, other: "Category") -> bool:
+    def measures_as(self, other: Category) -> bool:
         """Whether codes given for one hold for the other, however the levels are reworded."""
         mine, theirs = ((each.id, each.definition, each.values) for each in (self, other))
         return mine == theirs
@@ -136,7 +136,7 @@ class Codebook(Value):
     def category(self, category_id: str) -> Category:
         return next(category for category in self.categories if category.id == category_id)
 
-    def with_categories(self, *replacements: Category) -> "Codebook":
+    def with_categories(self, *replacements: Category) -> Codebook:
         """The same codebook with the categories of these ids replaced."""
         by_id = {category.id: category for category in replacements}
         categories = tuple(by_id.get(category.id, category) for category in self.categories)

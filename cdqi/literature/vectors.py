@@ -1,7 +1,5 @@
 """The Chroma store of passage vectors. It holds no text, and can always be rebuilt."""
 
-from __future__ import annotations
-
 import shutil
 import zlib
 from collections.abc import Iterator, Sequence

@@ -1,7 +1,5 @@
 """Work spread over a Dask cluster. Workers only compute; this process alone writes the study."""
 
-from __future__ import annotations
-
 import logging
 import os
 from collections.abc import Callable, Iterable, Iterator
@@ -9,12 +7,9 @@ from concurrent.futures import CancelledError
 from contextlib import contextmanager, suppress
 from itertools import islice
 from pathlib import Path
-from typing import Any, Self, TypeVar
+from typing import Any, Self
 
 from cdqi.errors import CdqiError, InputError
-
-T = TypeVar("T")
-R = TypeVar("R")
 
 CONNECT_SECONDS = 15.0
 _AHEAD = 4  # tasks sent for each worker thread, which bounds the memory used here

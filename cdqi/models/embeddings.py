@@ -1,7 +1,5 @@
 """Texts as unit vectors, computed in this process by sentence-transformers."""
 
-from __future__ import annotations
-
 import gc
 import math
 from collections.abc import Callable, Iterator, Sequence

@@ -1,7 +1,5 @@
 """The one interface behind which every model stands."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from threading import Event

@@ -1,7 +1,5 @@
 """What a model's tokens cost. An unknown price is None, never zero."""
 
-from __future__ import annotations
-
 import math
 import re
 from dataclasses import astuple, dataclass

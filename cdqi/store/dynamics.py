@@ -2,15 +2,12 @@
 
 import json
 from collections.abc import Mapping, Sequence
-from typing import Generic, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 from pydantic import TypeAdapter
 
 from cdqi.store.database import Database
-
-T = TypeVar("T")
 
 
 class StoredVectors:
@@ -50,7 +47,7 @@ class Detections:
             )
 
 
-class Discussions(Generic[T]):
+class Discussions[T]:
     """A row for each analysed discussion, so that no corpus has to fit in one value."""
 
     def __init__(self, database: Database, shape: TypeAdapter[T]) -> None:

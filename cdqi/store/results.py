@@ -1,12 +1,8 @@
 """Finished analyses, kept whole so that reports and exports need no model."""
 
-from typing import TypeVar
-
 from pydantic import TypeAdapter
 
 from cdqi.store.database import Database
-
-T = TypeVar("T")
 
 
 class Results:

@@ -56,7 +56,7 @@ class Settings(_Section):
     int8: bool = False
     models: dict[str, ModelSettings] = {}
 
-    def overridden(self, options: Mapping[str, Any]) -> "Settings":
+    def overridden(self, options: Mapping[str, Any]) -> Settings:
         """With every option that is not None in place of the saved value."""
         given = {name: value for name, value in options.items() if value is not None}
         try:

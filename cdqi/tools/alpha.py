@@ -44,7 +44,7 @@ class Coincidences:
     totals: Floats  # how often each value was given
 
     @classmethod
-    def of(cls, scores: Floats, metric: Metric) -> "Coincidences":
+    def of(cls, scores: Floats, metric: Metric) -> Coincidences:
         read = np.isfinite(scores) & pairable(scores)[:, None]
         values, positions, totals = np.unique(scores[read], return_inverse=True, return_counts=True)
         codes = np.full(scores.shape, -1, dtype=np.intp)

@@ -43,7 +43,7 @@ class Replicates:
     chance_disagreements: float  # segments on which two guessing raters would differ
 
     @classmethod
-    def of(cls, table: Coincidences, clusters: Ints, units: Ints) -> "Replicates":
+    def of(cls, table: Coincidences, clusters: Ints, units: Ints) -> Replicates:
         scored = table.sizes > 0
         shares = table.totals / table.totals.sum()
         return cls(

@@ -59,11 +59,11 @@ class ScoreTable:
     def has_status(self, status: str) -> NDArray[np.bool_]:
         return np.asarray(self.cells["status"] == STATUSES.index(status))
 
-    def rows(self, positions: Sequence[int]) -> "ScoreTable":
+    def rows(self, positions: Sequence[int]) -> ScoreTable:
         units = tuple(self.units[at] for at in positions)
         return replace(self, units=units, cells=self.cells[list(positions)])
 
-    def by_transcript(self) -> Iterator[tuple[str, "ScoreTable"]]:
+    def by_transcript(self) -> Iterator[tuple[str, ScoreTable]]:
         for id_, run in groupby(range(len(self.units)), lambda at: self.units[at].transcript):
             yield id_, self.rows(list(run))
 

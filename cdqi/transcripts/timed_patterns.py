@@ -18,7 +18,7 @@ SECONDS_PER_MEGABYTE = 2.0
 
 
 @lru_cache(maxsize=256)
-def compile_pattern(pattern: str) -> "regex.Pattern[str]":
+def compile_pattern(pattern: str) -> regex.Pattern[str]:
     """Raises ValueError, which pydantic reports under the field's name."""
     if len(pattern) > MAX_PATTERN_CHARACTERS:
         raise ValueError(f"a pattern may have at most {MAX_PATTERN_CHARACTERS:,} characters")

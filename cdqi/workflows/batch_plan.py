@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import product
 from pathlib import Path
-from typing import Annotated, Any, Literal, Self, TypeVar
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import (
     BaseModel,
@@ -25,7 +25,6 @@ from cdqi.workflows.checks import chosen_checks
 MOST_CELLS = 1000
 _SHIPPED = Path(__file__).parents[1] / "plans"
 
-T = TypeVar("T")
 Several = Annotated[tuple[T, ...], BeforeValidator(lambda v: v if isinstance(v, list) else [v])]
 FolderName = Annotated[str, StringConstraints(pattern=r"^\w[\w.-]{0,60}$")]
 Positive = Annotated[float, Field(gt=0, allow_inf_nan=False)]

@@ -1,7 +1,5 @@
 """How far each cell of a batch has got. The file is only a view: the studies hold the work."""
 
-from __future__ import annotations
-
 import json
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field

@@ -58,7 +58,7 @@ def write_csv(file: TextIO, rows: Iterable[Sequence[Cell]]) -> None:
     )
 
 
-def fill(sheet: "Worksheet", rows: Table) -> None:
+def fill(sheet: Worksheet, rows: Table) -> None:
     from openpyxl.styles import Alignment
 
     wrapped = Alignment(wrap_text=True, vertical="top")
@@ -70,7 +70,7 @@ def fill(sheet: "Worksheet", rows: Table) -> None:
                 keep_as_text(cell)
 
 
-def keep_as_text(cell: "SheetCell") -> "SheetCell":
+def keep_as_text(cell: SheetCell) -> SheetCell:
     cell.data_type = "s"
     cell.quotePrefix = _looks_like_formula(str(cell.value))  # still text once it is edited
     return cell

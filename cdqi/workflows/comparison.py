@@ -1,7 +1,5 @@
 """Stored scorings side by side. `cdqi compare` saves one in `study.results`."""
 
-from __future__ import annotations
-
 from dataclasses import asdict, dataclass
 from typing import TYPE_CHECKING, Any, Literal
 

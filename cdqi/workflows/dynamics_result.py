@@ -1,7 +1,5 @@
 """The argument dynamics of a corpus, as stored. Nothing here asks or loads a model."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path

@@ -29,7 +29,7 @@ class Estimate:
     batched: bool = False  # the batches all wait at once, so their day is not in `seconds`
 
     @classmethod
-    def of(cls, forecast: Forecast) -> "Estimate":
+    def of(cls, forecast: Forecast) -> Estimate:
         by_model = {each.model: each for each in forecast.models}
         return cls(by_model, forecast.seconds, forecast.sample_prompt)
 
@@ -59,7 +59,7 @@ class Estimate:
             self.sample_prompt,
         )
 
-    def __add__(self, other: "Estimate") -> "Estimate":
+    def __add__(self, other: Estimate) -> Estimate:
         by_model = dict(self.by_model)
         for name, each in other.by_model.items():
             by_model[name] = _summed(by_model[name], each) if name in by_model else each
@@ -68,7 +68,7 @@ class Estimate:
             by_model, self.seconds + other.seconds, sample, self.batched or other.batched
         )
 
-    def __mul__(self, times: float) -> "Estimate":
+    def __mul__(self, times: float) -> Estimate:
         by_model = {name: _scaled(each, times) for name, each in self.by_model.items()}
         return replace(self, by_model=by_model, seconds=self.seconds * times)
 

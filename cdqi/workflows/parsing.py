@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
-from typing import Any, Literal, TypeVar
+from typing import Any, Literal
 
 from cdqi.errors import CdqiError, InputError
 from cdqi.transcripts.markup.companions import other_forms
@@ -14,7 +14,6 @@ from cdqi.transcripts.reading import find_files, read_transcripts
 from cdqi.transcripts.refusals import Companion, UnknownLayout
 from cdqi.transcripts.values import Transcript
 
-T = TypeVar("T")
 Reader = Callable[[Path], T]
 Mapper = Callable[[Callable[[Path], Any], Sequence[Path]], Iterable[Any]]
 """Like `map` or `Executor.map`: it gives the results in the order of the files."""
@@ -53,14 +52,14 @@ def files_to_read(paths: Sequence[Path]) -> tuple[list[Path], list[Refusal]]:
     ]
 
 
-def parse_files(
+def parse_files[T](
     files: Sequence[Path], read: Reader[T], mapper: Mapper = map
 ) -> Iterator[tuple[Path, T | Refusal]]:
     """All parsing goes through here. What `mapper` is given and gives back can be pickled."""
     return zip(files, mapper(partial(_attempt, read), files), strict=True)
 
 
-def read_each(
+def read_each[T](
     paths: Sequence[Path],
     read: Reader[T],
     refused: list[Refusal],
@@ -105,7 +104,7 @@ def read_each(
         raise InputError(f"{fatal[0].error}{more}")
 
 
-def _attempt(read: Reader[T], file: Path) -> T | Refusal:
+def _attempt[T](read: Reader[T], file: Path) -> T | Refusal:
     try:
         return read(file)
     except Companion as error:

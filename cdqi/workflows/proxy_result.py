@@ -1,7 +1,5 @@
 """What the proxy judge said of each discussion, and how a judge was chosen."""
 
-from __future__ import annotations
-
 from dataclasses import asdict, dataclass, field
 from typing import TYPE_CHECKING
 

@@ -1,7 +1,5 @@
 """The figures of a stored scoring. Nothing here asks a model."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any

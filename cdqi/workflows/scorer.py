@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import partial
 from itertools import product
-from typing import TypeVar
 
 import numpy as np
 
@@ -21,7 +20,6 @@ _CELLS_AT_ONCE = 10_000
 
 Batch = dict[str, list[Segment]]  # by transcript
 Rows = Mapping[str, set[int]]  # the units to ask about, by transcript; the rest stay unasked
-T = TypeVar("T")
 
 
 def units_of(transcript: Transcript, method: Method) -> list[Segment]:
@@ -103,7 +101,7 @@ class Scorer:
         return _submitting_all(partial(apply, repeat) for repeat in range(self.method.repeats))
 
 
-def _submitting_all(steps: Iterable[Callable[[], T]]) -> Iterator[T]:
+def _submitting_all[T](steps: Iterable[Callable[[], T]]) -> Iterator[T]:
     """With providers' batch APIs, every step is submitted before the run pauses."""
     waiting = None
     for step in steps:

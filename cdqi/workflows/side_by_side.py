@@ -28,7 +28,7 @@ class Entry:
         rows = np.flatnonzero(self.table.has_status("scored").any((1, 2, 3)))
         return {self.table.units[at].transcript for at in rows}
 
-    def within(self, transcripts: Sequence[str]) -> "Entry":
+    def within(self, transcripts: Sequence[str]) -> Entry:
         wanted = set(transcripts)
         asked = np.any(~self.table.has_status("unasked"), axis=(1, 2, 3))
         units = enumerate(self.table.units)

@@ -46,7 +46,7 @@ class CorpusResult:
     notes: list[str]
     saved: str | None = None
 
-    def to_frame(self) -> "pd.DataFrame":
+    def to_frame(self) -> pd.DataFrame:
         """A row for each transcript: its fields, its figures and its mentions of the keywords."""
         import pandas as pd
 

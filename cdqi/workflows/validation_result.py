@@ -1,7 +1,5 @@
 """The evidence on whether one scoring is valid."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, Literal
 

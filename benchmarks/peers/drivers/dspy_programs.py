@@ -21,7 +21,9 @@ class ByCategory(dspy.Module):
         self.raters = {n: dspy.Predict(signature.with_instructions(w)) for n, w in wordings.items()}
 
     def forward(self, excerpt):
-        return dspy.Prediction(**{n: rate(excerpt=excerpt).score for n, rate in self.raters.items()})
+        return dspy.Prediction(
+            **{n: rate(excerpt=excerpt).score for n, rate in self.raters.items()}
+        )
 
 
 class SegmentFirst(dspy.Module):
@@ -72,7 +74,9 @@ def induce(job):
     examples, wordings, candidates = _examples(job), dict(job.wordings), 0
     waiting = sorted(wordings, key=lambda name: true_alpha(wordings[name]))
     while waiting:
-        level = _common_level([true_alpha(wordings[n]) for n in waiting], shortfall(wordings, job.goal))
+        level = _common_level(
+            [true_alpha(wordings[n]) for n in waiting], shortfall(wordings, job.goal)
+        )
         name = waiting.pop(0)
         wordings[name], tried = _optimise(wordings[name], level, raters, examples, job.seed)
         candidates += tried

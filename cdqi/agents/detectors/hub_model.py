@@ -150,7 +150,7 @@ class HubModel:
         try:
             path = self._folder / file if self._folder else Path(hf_hub_download(self.name, file))
             return path.read_text(encoding="utf-8")
-        except (FileNotFoundError, EntryNotFoundError):
+        except FileNotFoundError, EntryNotFoundError:
             return None
         except Exception as error:  # the hub raises its HTTP library's errors as well as its own
             raise self.unusable(f"it could not be read ({type(error).__name__})") from error

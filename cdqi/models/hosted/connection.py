@@ -1,7 +1,5 @@
 """One attempt through a provider's client: a message comes back, or a Fault is raised."""
 
-from __future__ import annotations
-
 import logging
 import re
 import ssl
@@ -11,7 +9,7 @@ from contextlib import nullcontext
 from contextvars import Context
 from importlib import import_module
 from threading import Lock, local
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any
 from urllib.parse import unquote, urlsplit
 
 from cdqi.models.hosted.dialects import Dialect, Prompt
@@ -23,7 +21,6 @@ if TYPE_CHECKING:
     from langchain_core.language_models import BaseChatModel
     from langchain_core.messages import AIMessage
 
-T = TypeVar("T")
 
 _CONNECT_SECONDS = 10.0
 _SHORTEST_KEY = 8  # anything shorter is a placeholder, such as "x"

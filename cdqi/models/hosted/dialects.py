@@ -1,7 +1,5 @@
 """How each provider's LangChain client is set up, and what it is sent."""
 
-from __future__ import annotations
-
 import json
 import math
 import re

@@ -1,7 +1,5 @@
 """One request from its first attempt to its last, each one metered."""
 
-from __future__ import annotations
-
 import json
 import math
 from collections import Counter

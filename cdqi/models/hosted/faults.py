@@ -148,5 +148,5 @@ def _retry_hint(headers: Mapping[str, str], body: str) -> float | None:
             return float(match[1]) * unit
     try:
         return max((parsedate_to_datetime(after) - datetime.now(UTC)).total_seconds(), 0)
-    except (TypeError, ValueError):
+    except TypeError, ValueError:
         return None

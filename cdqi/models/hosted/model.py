@@ -1,7 +1,5 @@
 """A model behind a server, as the `Model` protocol asks."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Mapping, Sequence
 from threading import Event, Lock

@@ -1,7 +1,5 @@
 """Reading a reply that arrived with HTTP 200, which does not yet make it an answer."""
 
-from __future__ import annotations
-
 import json
 import re
 from typing import TYPE_CHECKING, Any

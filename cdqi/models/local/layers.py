@@ -38,14 +38,17 @@ class Int8Linear(torch.nn.Module):
         super().__init__()
         size = math.gcd(linear.in_features, _MIXED_TOGETHER)
         self.mix = torch.tensor(hadamard(size) / math.sqrt(size), dtype=torch.float32)
-        weights, steps = self._in_steps(linear.weight.detach().float(), _LARGEST_WEIGHT)
+        exact = linear.weight.detach().float()
+        # Moved from the weights to the inputs, so that every column of weights has the same size.
+        self.sizes = exact.norm(dim=0).clamp_min_(1e-12)
+        weights, steps = self._in_steps(exact / self.sizes, _LARGEST_WEIGHT)
         self.packed = torch.ops.onednn.qlinear_prepack(weights.round_().to(torch.int8), None)
         self.steps = steps.flatten()
         self.zeros = torch.zeros(linear.out_features, dtype=torch.int64)
         self.offset = None if linear.bias is None else linear.bias.detach().float()
 
     def forward(self, inputs: torch.Tensor) -> Any:
-        scaled, steps = self._in_steps(inputs, _LARGEST_INPUT)
+        scaled, steps = self._in_steps(inputs * self.sizes, _LARGEST_INPUT)
         rounded = scaled.add_(_ZERO + 0.5).to(torch.uint8)
         weights = self.packed, self.steps, self.zeros
         outputs = torch.ops.onednn.qlinear_pointwise(

@@ -1,7 +1,5 @@
 """A `local:` model behind the common interface."""
 
-from __future__ import annotations
-
 import json
 import sys
 from collections import defaultdict

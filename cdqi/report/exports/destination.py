@@ -30,7 +30,7 @@ class Destination:
     overwrite: bool
 
     @classmethod
-    def of(cls, output: Path, formats: Sequence[str], overwrite: bool) -> "Destination":
+    def of(cls, output: Path, formats: Sequence[str], overwrite: bool) -> Destination:
         given = (name.strip(" .").lower() for each in formats for name in each.split(","))
         chosen = tuple(dict.fromkeys(_SYNONYMS.get(name, name) for name in given if name))
         if unknown := [name for name in chosen if name not in FORMATS]:

@@ -58,7 +58,7 @@ class Material:
         by: Sequence[str] = (),
         pseudonyms: bool = False,
         needs_scores: bool = True,
-    ) -> "Material":
+    ) -> Material:
         if study is None:
             return cls(folder, None, None, Redaction(Pseudonyms()), codebook)
         people = Pseudonyms.of(study) if pseudonyms else Pseudonyms()

@@ -28,7 +28,7 @@ _LINE_NUMBER = re.compile(r"\A(\d{1,2})(?:\s+|\Z)")
 
 
 @contextmanager
-def opened_pdf(data: bytes, name: str) -> Iterator["PdfReader"]:
+def opened_pdf(data: bytes, name: str) -> Iterator[PdfReader]:
     """The PDF, if it is within the limit. Damage met while reading it is refused too."""
     from pypdf import PasswordType, PdfReader
 
@@ -81,7 +81,7 @@ def read_pdf_lines(data: bytes, name: str) -> tuple[list[Line], list[str]]:
     return lines, warnings
 
 
-def _printed_lines(page: "PageObject") -> list[Line]:
+def _printed_lines(page: PageObject) -> list[Line]:
     lines = [Line("")]
 
     def collect(text: str, frame: Any, matrix: Any, font: Any, size: float) -> None:

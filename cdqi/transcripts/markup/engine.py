@@ -1,7 +1,5 @@
 """Reading XML by a profile: one pass gives each word to a turn or counts it as left out."""
 
-from __future__ import annotations
-
 from copy import deepcopy
 from pathlib import Path
 from typing import TYPE_CHECKING

@@ -3,12 +3,9 @@
 from collections.abc import Callable
 from functools import lru_cache, wraps
 from pathlib import Path
-from typing import TypeVar
-
-T = TypeVar("T")
 
 
-def until_changed(read: Callable[[Path], T]) -> Callable[[Path], T]:
+def until_changed[T](read: Callable[[Path], T]) -> Callable[[Path], T]:
     """Keeps what was read from a file or folder for as long as it stays the same."""
 
     @lru_cache(maxsize=32)

@@ -6,7 +6,6 @@ import re
 from collections.abc import Container
 from html.entities import name2codepoint
 from pathlib import Path
-from typing import TypeAlias
 
 from lxml import etree
 
@@ -14,7 +13,7 @@ from cdqi.errors import InputError
 from cdqi.text import read_bytes
 from cdqi.transcripts.documents import tidy
 
-Element: TypeAlias = etree._Element
+type Element = etree._Element
 XML_ID = "{http://www.w3.org/XML/1998/namespace}id"
 MAX_NESTING = 256  # libxml2's own limit, as are those on entities and on one run of text
 

@@ -1,7 +1,5 @@
 """Marking up a record that a file holds as the unbroken text of its printed pages."""
 
-from __future__ import annotations
-
 import re
 from typing import TYPE_CHECKING
 

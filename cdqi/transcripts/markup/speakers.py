@@ -1,7 +1,5 @@
 """Who speaks at each turn and label, under one name however the file styles them."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cache

@@ -29,7 +29,7 @@ class Lists:
     sittings: set[str] = field(default_factory=set)  # the files that a corpus root includes
     fault: str = ""
 
-    def take(self, root: Element) -> "Lists":
+    def take(self, root: Element) -> Lists:
         self.people |= {each.get(XML_ID, ""): each for each in root.iter("person")}
         self.organisations |= {each.get(XML_ID, ""): each for each in root.iter("org")}
         self.relations += [each for each in root.iter("relation") if each.get("name") in _SIDES]

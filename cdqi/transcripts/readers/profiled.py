@@ -21,11 +21,11 @@ MAX_NOTE_LINES = 8
 TRIAL_LINES = 2000
 
 
-def reader(profile: "TextProfile") -> Reader:
+def reader(profile: TextProfile) -> Reader:
     return Reader(profile.name, partial(_recognises, profile), partial(_read, profile))
 
 
-def builtin_reader(profile: "TextProfile") -> Reader:
+def builtin_reader(profile: TextProfile) -> Reader:
     """Nobody chose a built-in profile, so it must also find most of what look like labels."""
 
     def recognises(document: Document) -> bool:
@@ -39,13 +39,13 @@ def builtin_reader(profile: "TextProfile") -> Reader:
     return replace(reader(profile), recognises=recognises)
 
 
-def _recognises(profile: "TextProfile", document: Document) -> bool:
+def _recognises(profile: TextProfile, document: Document) -> bool:
     opening = "\n".join(line.text for line in document.opening_lines)
     with time_limit(profile.name, document.name, 0) as deadline:
         return _search(profile.recognise, opening, deadline) is not None
 
 
-def _read(profile: "TextProfile", document: Document) -> list[Draft]:
+def _read(profile: TextProfile, document: Document) -> list[Draft]:
     lines = list(_with_notes_joined([line.text for line in document.lines]))
     draft = Draft()
     with time_limit(profile.name, document.name, len(document.text)) as deadline:
@@ -65,7 +65,7 @@ def _read(profile: "TextProfile", document: Document) -> list[Draft]:
 
 
 def _read_proceedings(
-    profile: "TextProfile", lines: list[str], draft: Draft, deadline: Deadline
+    profile: TextProfile, lines: list[str], draft: Draft, deadline: Deadline
 ) -> None:
     speaker = compile_pattern(profile.speaker)
     skips, pauses, removals = (
@@ -107,7 +107,7 @@ def _read_proceedings(
 
 
 def _speaker(
-    profile: "TextProfile", label: "regex.Match[str]", text: str, deadline: Deadline
+    profile: TextProfile, label: regex.Match[str], text: str, deadline: Deadline
 ) -> Speaker:
     groups = {
         key: value.strip() for key, value in label.groupdict().items() if value and key != "text"
@@ -142,7 +142,7 @@ def _with_notes_joined(lines: list[str]) -> Iterator[str]:
         at = stop
 
 
-def _search(pattern: str, text: str, deadline: Deadline) -> "regex.Match[str] | None":
+def _search(pattern: str, text: str, deadline: Deadline) -> regex.Match[str] | None:
     return compile_pattern(pattern).search(text, timeout=deadline.left) if pattern else None
 
 

@@ -184,5 +184,5 @@ def _time(record: _Record) -> datetime | None:
             return datetime.fromtimestamp(seconds / 1000 if seconds > 1e11 else seconds, UTC)
         stated = datetime.fromisoformat(cell_text(value))
         return stated.astimezone(UTC) if stated.tzinfo else stated.replace(tzinfo=UTC)
-    except (ValueError, OverflowError):
+    except ValueError, OverflowError:
         return None
