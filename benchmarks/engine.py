@@ -41,7 +41,7 @@ def plain(model, requests):
             network(torch.tensor([each.tokens]), logits_to_keep=2, use_cache=False).logits[0]
             for each in questions
         ]
-    return time.process_time() - start, list(map(level_chances, questions, logits, strict=False))
+    return time.process_time() - start, list(map(level_chances, questions, logits, strict=True))
 
 
 def level_chances(question, logits):

@@ -96,7 +96,7 @@ def proxy(runs: int, windows: int = 360, precision: float = 0.1) -> None:
             asked.append(drawn)
             means.append(mean)
         covered = coverage(
-            list(map(share_interval, means, asked, [windows] * runs, strict=False)), share
+            list(map(share_interval, means, asked, [windows] * runs, strict=True)), share
         )
         print(f"{share} | {np.mean(asked):.0f} | {np.mean(means) - share:+.3f} | {covered:.1%}")
 

@@ -143,7 +143,7 @@ def _entries(node: MappingNode) -> _Entries:
     return merged | own
 
 
-def _build[Model: Value](node: Node, model: type[_Model]) -> _Model:
+def _build[Model: Value](node: Node, model: type[Model]) -> Model:
     noun, fields = model.__name__.lower(), model.model_fields
     required = ", ".join(name for name, field in fields.items() if field.is_required())
     if not isinstance(node, MappingNode):

@@ -29,7 +29,7 @@ class Cluster:
     def __exit__(self, *_: object) -> None:
         self.close()
 
-    def map(self, function: Callable[[T], R], items: Iterable[T]) -> Iterator[R]:
+    def map[T, R](self, function: Callable[[T], R], items: Iterable[T]) -> Iterator[R]:
         """Like the built-in `map`: results in the order of the items, and errors raised here."""
         early: dict[int, R] = {}
         due = 0
@@ -39,7 +39,9 @@ class Cluster:
                 yield early.pop(due)
                 due += 1
 
-    def as_done(self, function: Callable[[T], R], items: Iterable[T]) -> Iterator[tuple[int, R]]:
+    def as_done[T, R](
+        self, function: Callable[[T], R], items: Iterable[T]
+    ) -> Iterator[tuple[int, R]]:
         """Each item's position and result, as it ends. `function` must be importable."""
         left = enumerate(items)
         if not (first := list(islice(left, 1))):

@@ -27,7 +27,7 @@ class Results:
         rows = self._database.rows("SELECT name FROM results WHERE kind = ? ORDER BY touched", kind)
         return [name for (name,) in rows]
 
-    def load(self, kind: str, shape: type[T], name: str | None = None) -> T | None:
+    def load[T](self, kind: str, shape: type[T], name: str | None = None) -> T | None:
         """With no name, the one last saved."""
         rows = self._database.rows(
             "SELECT content FROM results WHERE kind = ? AND name = coalesce(?, name) "

@@ -25,7 +25,9 @@ from cdqi.workflows.checks import chosen_checks
 MOST_CELLS = 1000
 _SHIPPED = Path(__file__).parents[1] / "plans"
 
-Several = Annotated[tuple[T, ...], BeforeValidator(lambda v: v if isinstance(v, list) else [v])]
+type Several[T] = Annotated[
+    tuple[T, ...], BeforeValidator(lambda v: v if isinstance(v, list) else [v])
+]
 FolderName = Annotated[str, StringConstraints(pattern=r"^\w[\w.-]{0,60}$")]
 Positive = Annotated[float, Field(gt=0, allow_inf_nan=False)]
 

@@ -14,7 +14,7 @@ from cdqi.transcripts.reading import find_files, read_transcripts
 from cdqi.transcripts.refusals import Companion, UnknownLayout
 from cdqi.transcripts.values import Transcript
 
-Reader = Callable[[Path], T]
+type Reader[T] = Callable[[Path], T]
 Mapper = Callable[[Callable[[Path], Any], Sequence[Path]], Iterable[Any]]
 """Like `map` or `Executor.map`: it gives the results in the order of the files."""
 

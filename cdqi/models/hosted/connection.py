@@ -95,7 +95,7 @@ class Connection:
                 if fault.kind is not Kind.REJECTED:
                     raise
 
-    def call(self, action: Callable[[], T]) -> T:
+    def call[T](self, action: Callable[[], T]) -> T:
         """Run a client that was made with `http`, and raise a Fault in place of its errors."""
         self._last.response = self._last.sending = None
         try:

@@ -52,7 +52,7 @@ def rounds_figure(outcome: Outcome) -> Figure | None:
     if len(alphas := outcome.tuning_alphas) < 2:
         return None
     names = ["Draft", *(f"Round {number}" for number in range(1, len(alphas)))]
-    trace = joined_means("Tuning α", names, list(map(Estimate, names, alphas, strict=False)))
+    trace = joined_means("Tuning α", names, list(map(Estimate, names, alphas, strict=True)))
     return Figure(
         "Agreement over the rounds",
         "Mean α on the tuning segments, for the draft and after each round of revision.",
