@@ -13,7 +13,7 @@ from cdqi.errors import InputError
 from cdqi.text import read_bytes
 from cdqi.transcripts.documents import tidy
 
-type Element = etree._Element
+Element = etree._Element  # no `type` statement, which isinstance would refuse
 XML_ID = "{http://www.w3.org/XML/1998/namespace}id"
 MAX_NESTING = 256  # libxml2's own limit, as are those on entities and on one run of text
 
