@@ -171,7 +171,8 @@ def test_uploading_a_transcript(browser, finished, tmp_path):
         assert page.locator("button.narrative").count() == 3
 
         reader.open("upload")
-        hebrew = "speaker,text\nדנה,OECD אמר שאנחנו צריכים לבנות את הגשר.\nיוסי,אני לא מסכים איתך בכלל.\n"
+        hebrew = "speaker,text\nדנה,OECD אמר שאנחנו צריכים לבנות את הגשר.\n"
+        hebrew += "יוסי,אני לא מסכים איתך בכלל.\n"
         file = {"name": "ועדה.csv", "mimeType": "text/csv", "buffer": hebrew.encode()}
         page.locator("input[type=file]").set_input_files(file)
         assert page.locator(".turns span").first.evaluate("(e) => e.matches(':dir(rtl)')")
