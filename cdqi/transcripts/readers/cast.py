@@ -17,7 +17,8 @@ class Cast:
     def speaker(self, label: Label) -> Speaker:
         key = self._key(label)
         if key not in self._known:
-            self._known[key] = Speaker(label.name, _role_of_office(label.name))
+            role = "interjection" if LAYOUT["chorus"].match(label.name) else None
+            self._known[key] = Speaker(label.name, role or _role_of_office(label.name))
         if label.aside:
             self._known[key] = self._holder(label) or _described(self._known[key], label)
         known = self._known[key]

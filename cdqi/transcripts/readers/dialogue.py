@@ -11,6 +11,7 @@ from cdqi.transcripts.readers.cast import Cast
 from cdqi.transcripts.readers.labels import LAYOUT, Label, Labels
 from cdqi.transcripts.refusals import RELABEL_REMEDY
 from cdqi.transcripts.stage_notes import without_notes
+from cdqi.wording import counted
 
 # Formatting is better evidence than punctuation, so it wins even when it finds somewhat fewer.
 MARKED_PREFERENCE = 1.5
@@ -31,6 +32,8 @@ def read(document: Document) -> list[Draft]:
     lines = document.lines
     texts = [line.text for line in lines]
     plain, unread = _unformatted_labels(texts)
+    run_ons = ways.run_ons(plain, texts)
+    plain = {i: label for i, label in plain.items() if i not in run_ons}
     marked = (
         max(ways.by_style(lines), ways.by_lead(lines), key=len) if document.styled_lines else {}
     )
@@ -56,6 +59,7 @@ def read(document: Document) -> list[Draft]:
         unread = {i: Label(lead) for i, lead in leads}
     unread = {i: label for i, label in unread.items() if i not in labels}
     draft.warnings.extend(_doubts(lines, labels, unread))
+    draft.warnings.extend(_cut_off_doubt([x for i, x in run_ons.items() if i not in labels]))
     return [draft]
 
 
@@ -78,8 +82,7 @@ def _unformatted_labels(texts: Sequence[str]) -> tuple[Labels, Labels]:
             unread = by_colon
         if len(by_line) > len(plain):
             plain, unread = by_line, maybe_names
-    run_ons = ways.run_ons(plain, texts)
-    return {i: label for i, label in plain.items() if i not in run_ons}, unread | run_ons
+    return plain, unread
 
 
 def _evidence(labels: Labels) -> tuple[bool, int]:
@@ -101,6 +104,15 @@ def _is_unspoken(line: Line, is_bold_a_heading: bool) -> bool:
     is_all_bold = is_bold_a_heading and line.lead == line.text and line.text[-1] not in ".!?"
     is_note = LAYOUT["note"].match(line.text) or LAYOUT["procedure"].match(line.text)
     return line.is_heading or is_all_bold or bool(is_note)
+
+
+def _cut_off_doubt(run_ons: Sequence[Label]) -> Iterator[str]:
+    """A new sentence after the name may be someone cutting in, and no wrapped line."""
+    if names := [label.name for label in run_ons if not label.text[:1].islower()]:
+        yield (
+            f"{counted(len(names), 'name')} in the middle of a sentence, such as '{names[0]}', "
+            "stayed in the speech. If someone cuts in there, end the line above with a dash."
+        )
 
 
 def _doubts(lines: Sequence[Line], labels: Labels, unread: Labels) -> Iterator[str]:

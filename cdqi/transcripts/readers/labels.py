@@ -262,7 +262,9 @@ def _speaker_names(candidates: Iterable[str]) -> set[str]:
     for name in possible:
         words, recurs = count_words(name), counts[name.casefold()] > 1
         is_short = words <= MAX_UNCASED_NAME_WORDS
-        if is_unspaced(name):
+        if LAYOUT["chorus"].match(name):
+            is_name = True
+        elif is_unspaced(name):
             is_name = words <= MAX_NAME_WORDS and not LAYOUT["unspaced_speech"].search(name)
         elif name.lower() == name.upper():  # a script without capitals
             is_name = is_short or (recurs and words <= MAX_NAME_WORDS)

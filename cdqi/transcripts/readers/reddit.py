@@ -147,11 +147,10 @@ def _rows(document: Document) -> list[_Record]:
 
 
 def _is_reddit(record: _Record) -> bool:
-    if "author" in record:
-        return ("body" in record and "link_id" in record) or (
-            "title" in record and "selftext" in record
-        )
-    return "subreddit" in record and _is_utterance(record)
+    # Some dumps drop the key of a deleted author.
+    if ("body" in record and "link_id" in record) or ("title" in record and "selftext" in record):
+        return True
+    return "author" not in record and "subreddit" in record and _is_utterance(record)
 
 
 def _is_utterance(record: _Record) -> bool:

@@ -4,17 +4,16 @@ import re
 from collections.abc import Iterator
 
 from cdqi.text import Row
-from cdqi.transcripts.dates import iso_date
+from cdqi.transcripts.dates import CLOCK, iso_date
 from cdqi.transcripts.lines import tidy
 
 _NUMERIC = re.compile(r"(\d\d?)([-/.]) ?(\d\d?)\2 ?(\d{4}|\d\d)\b")
-_CLOCK = re.compile(r"[ T,]+\d\d?:\d\d.*")
 _ISO = re.compile(r"\d{4}-\d\d-\d\d")
 
 
 def settle_dates(rows: list[Row]) -> Iterator[str]:
     """Rewrites each row's date as YYYY-MM-DD, and yields a warning if any cannot be."""
-    written = {x: _CLOCK.sub("", tidy(x[:80])) for x in {row.get("date") for row in rows} if x}
+    written = {x: CLOCK.sub("", tidy(x[:80])) for x in {row.get("date") for row in rows} if x}
     numeric = [found for found in map(_NUMERIC.match, written.values()) if found]
     day_first = any(int(found[1]) > 12 or found[2] == "." for found in numeric)
     month_first = any(int(found[3]) > 12 for found in numeric)

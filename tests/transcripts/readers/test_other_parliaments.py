@@ -192,6 +192,24 @@ RECORDS = {
             ("Chair", "chair", None, "When?"),
         ],
     ),
+    "unnamed-voices": (
+        "The HOUSE CHAIRPERSON: Order.\nSome hon. members: Oh, oh!\nMs Ana Reed: Why?",
+        [
+            ("The HOUSE CHAIRPERSON", "chair", None, "Order."),
+            ("Some hon. members", "interjection", None, "Oh, oh!"),
+            ("Ms Ana Reed", None, None, "Why?"),
+        ],
+    ),
+    "austrian-minister": (
+        "Präsident Max Lund: Bitte.\nAbgeordnete Anna Reed (SPÖ): Warum? (Lebhafter Beifall bei "
+        "der SPÖ. – Abg. Huber: Na!) Wann (und wo)?\n"
+        "Bundesminister für Arbeit, Familie und Jugend Mag. Dr. Leo Berg, MBA: Darum.",
+        [
+            ("Max Lund", "chair", None, "Bitte."),
+            ("Anna Reed", "member", "SPÖ", "Warum? Wann (und wo)?"),
+            ("Mag. Dr. Leo Berg", "government", None, "Darum."),
+        ],
+    ),
     "broadcast": (
         "ANA REED, NEWS ANCHOR: Why?\nBEN LUND (D-ME): Cost.\nREED: When?\nLUND: Now.",
         [
@@ -237,6 +255,8 @@ def test_a_wrapped_line_that_opens_like_a_label_stays_speech(read, chair, member
         f"{chair} Order. I want to ask whether the pier is\nsafe.\n{member} {said}\n{chair} Thanks."
     )
     assert [turn.text for turn in transcript.turns[1:]] == [said, "Thanks."]
+    # Only a new sentence after the name could be another speaker's.
+    assert ["'Mr. Lund'" in x for x in transcript.warnings] == [True] * ("Yes" in run_on)
 
 
 def test_a_list_with_dashes_stays_speech(read):

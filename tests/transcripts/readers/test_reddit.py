@@ -70,6 +70,13 @@ def test_deleted_authors_differ_and_quotations_belong_to_nobody(read):
     assert thread.left_out > 0
 
 
+def test_a_comment_without_an_author_key_is_a_deleted_accounts(read):
+    orphan = comment("d", "", "Why not?", 2)
+    del orphan["author"]
+    turns = read(lines(comment("c", "ana", "No.", 1), orphan)).turns
+    assert [(x.speaker, x.text) for x in turns] == [("ana", "No."), ("[deleted 1]", "Why not?")]
+
+
 def test_a_dump_or_its_csv_gives_one_discussion_for_each_thread(tmp_path):
     records = [comment("b", "ana", "x", 2), comment("c", "ben", "y", 1, "t3_z")]
     records.append(comment("d", "cy", "z", 1))
