@@ -5,7 +5,7 @@ fixes the construct.
 """
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import combinations
 
 from cdqi.agents.annotator import Annotation, Annotator
@@ -160,7 +160,7 @@ class Critic:
                 fields["definition"] = line("Definition; empty to keep it", 200)
         # Raters go unnamed, so that the critic cannot favour itself or a known brand.
         coders = {rater: f"Coder {n}" for n, rater in enumerate(self.annotator.panel, 1)}
-        return self.writer.request(
+        request = self.writer.request(
             "critic",
             object_schema(fields),
             lambda answer: blank_or_repeated((answer[key] for key in anchors), "anchors"),
@@ -181,6 +181,11 @@ class Critic:
             strategy=strategy,
             instructed=bool(assignment.instruction),
         )
+        if self.writer.is_small or len(self._strategies(assignment)) == 1:
+            return request
+        # The strategies differ only after the cases, so the second reads those from the cache.
+        cut = request.suffix.rindex(strategy)
+        return replace(request, prefix=request.suffix[:cut], suffix=request.suffix[cut:])
 
 
 def _confusions(category: Category, figures: CategoryAgreement) -> list[tuple[int, int, int]]:

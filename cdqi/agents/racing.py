@@ -38,7 +38,7 @@ def race(
     if len(segments) < MIN_RACE_UNITS:
         return Ruling("lost", "Too few unread tuning segments are left to test it on.", None, None)
     for size in [len(segments)] if judge else _laps(len(segments)):
-        ruling = (judge or partial(judge_revision, final=size == len(segments)))(
+        ruling = (judge or partial(judge_revision, to_come=len(segments) - size))(
             annotator.tune(codebook, segments[:size], [incumbent]).ratings[candidate.id],
             annotator.tune(revised, segments[:size], [candidate]).ratings[candidate.id],
         )

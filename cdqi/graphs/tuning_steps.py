@@ -20,6 +20,9 @@ from cdqi.tools.reliability import measure_reliability
 from cdqi.tools.transfer import MISFITS, Transfer, judge_refit, measure_transfer
 from cdqi.wording import figure
 
+# Tuning α flatters a wording that was chosen on it, and a failed look costs several rounds.
+_OPTIMISM = 0.04
+
 
 def annotate(state: State, context: Context) -> State:
     codebook = codebook_of(state)
@@ -43,15 +46,17 @@ def measure(state: State, context: Context) -> State:
         transfer = measure_transfer(annotation.ratings, threshold)
         measured["transfer"] = {name: asdict(each) for name, each in transfer.items()}
     misfits = unlocked(_misfits(state | measured), codebook)
+    reworded = any(trial["outcome"] == "accepted" for trial in state["trials"])
     return measured | {
         "weak": list(dict.fromkeys([*misfits, *unlocked(weak, codebook)])),
-        "ready": ready_to_certify(tuning, threshold) and not misfits,
+        "ready": ready_to_certify(tuning, threshold + _OPTIMISM * reworded) and not misfits,
     }
 
 
 def revise(state: State, context: Context) -> State:
     """The critic's round when no person decides: a rewording that wins its race is adopted."""
-    codebook, round_ = codebook_of(state), state["rounds"] + 1
+    codebook = before = codebook_of(state)
+    round_ = state["rounds"] + 1
     trials, read = list(state["trials"]), dict(state["read"])
     untried_first = sorted(state["weak"], key=lambda name: len(_tried(state, name)))
     weak = untried_first[: reworded_per_round(context.settings, context.annotator)]
@@ -61,6 +66,8 @@ def revise(state: State, context: Context) -> State:
         name: refit_instruction(each, context.brief.setting) for name, each in misfits.items()
     }
     for proposal in critique(state, context, list(map(codebook.category, weak)), refits):
+        if codebook.category(proposal.category) != before.category(proposal.category):
+            continue  # it was written to mend the wording that has just been replaced
         refit = partial(judge_refit, threshold=context.settings.threshold)
         judge = refit if proposal.category in misfits else None
         ruling = contest(context, codebook, proposal, read, judge=judge)

@@ -22,6 +22,7 @@ _CONFIDENCE = 0.90  # one-sided; the sealed segments, not the race, carry the bu
 _LEAST_GAIN = 0.02
 _LEAST_GAIN_OVER_UNDEFINED = 0.20
 _UNITS_TO_REFUSE_EARLY = 24  # on fewer, an honest revision often trips a guard by chance
+_UNITS_TO_GIVE_UP = 24  # a shorter race is cheap, and its α moves in large steps
 _CLUSTERS_TO_TRUST = 4
 _UNITS_TO_CORRELATE = 12
 
@@ -34,19 +35,21 @@ class Ruling:
     alpha_after: float | None
 
 
-def judge_revision(incumbent: Ratings, candidate: Ratings, *, final: bool) -> Ruling:
-    """Compare two wordings on the same units.
+def judge_revision(incumbent: Ratings, candidate: Ratings, *, to_come: int) -> Ruling:
+    """Compare two wordings on the same units, with so many more `to_come`.
 
-    A final ruling is never `undecided`, and only a final `winning` should replace the incumbent.
+    With none to come, the ruling is never `undecided`, and `winning` replaces the incumbent.
     """
     if incumbent.units != candidate.units or incumbent.raters != candidate.raters:
         raise ValueError("Both wordings must be rated on the same units by the same raters.")
     before = krippendorff_alpha(incumbent.scores, incumbent.metric)
     after = krippendorff_alpha(candidate.scores, candidate.metric)
-    outcome, reason = _compare(incumbent, candidate, before, after)
-    if outcome == "refused" and not final and len(candidate.units) < _UNITS_TO_REFUSE_EARLY:
+    seen = len(candidate.units)
+    halfway = seen >= _UNITS_TO_GIVE_UP and 0 < to_come <= seen + 1
+    outcome, reason = _compare(incumbent, candidate, before, after, halfway)
+    if outcome == "refused" and to_come and seen < _UNITS_TO_REFUSE_EARLY:
         outcome = "undecided"
-    elif outcome == "undecided" and final:
+    elif outcome == "undecided" and not to_come:
         outcome = "lost"
     return Ruling(outcome, reason, before, after)
 
@@ -77,7 +80,7 @@ def _disagreement(ratings: Ratings) -> Floats:
 
 
 def _compare(
-    incumbent: Ratings, candidate: Ratings, before: float | None, after: float | None
+    incumbent: Ratings, candidate: Ratings, before: float | None, after: float | None, halfway: bool
 ) -> tuple[Outcome, str]:
     units = int(pairable(candidate.scores).sum())
     if after is None or units < MIN_RACE_UNITS:
@@ -104,6 +107,8 @@ def _compare(
     change += f" on {units} segments"
     if gain < -margin:
         return "lost", f"{change}, which is clearly worse."
+    if halfway and gain <= 0:
+        return "lost", f"{change}, and a rewording that is no better at halfway seldom wins."
     if gain <= margin:
         return "undecided", f"{change}, a change within the {margin:.2f} that noise could explain."
     fault = (

@@ -190,7 +190,7 @@ def run_race(revision, sizes, seed):
     wordings = rate(rng, quality, 0.4), revision(rng, quality, words)
     for size in sizes:
         seen = [table(s[:size], clusters=np.arange(size) % 8, words=words[:size]) for s in wordings]
-        outcome = judge_revision(*seen, final=size == sizes[-1]).outcome
+        outcome = judge_revision(*seen, to_come=sizes[-1] - size).outcome
         if outcome in ("lost", "refused"):
             break
     return outcome

@@ -37,14 +37,22 @@ def constant(ratings):
     ],
 )
 def test_final_rulings(name, outcome, phrase):
-    ruling = judge_revision(wording("no better"), wording(name), final=True)
+    ruling = judge_revision(wording("no better"), wording(name), to_come=0)
     assert ruling.outcome == outcome and phrase in ruling.reason
 
 
-def test_only_clear_losers_stop_early():
+def test_only_clear_losers_stop_early_in_a_short_race():
     good, weak = wording("much better (α 0.8)", 16), wording("worse (α 0.1)", 16)
-    assert judge_revision(good, weak, final=False).outcome == "lost"
-    assert judge_revision(good, good, final=False).outcome == "undecided"
+    assert judge_revision(good, weak, to_come=16).outcome == "lost"
+    assert judge_revision(good, good, to_come=16).outcome == "undecided"
+
+
+def test_a_rewording_that_is_no_better_stops_at_halfway_and_not_before():
+    same, better = wording("no better", 37), wording("better (α 0.6)", 37)
+    ruling = judge_revision(same, same, to_come=38)
+    assert ruling.outcome == "lost" and "halfway" in ruling.reason
+    assert judge_revision(same, same, to_come=111).outcome == "undecided"
+    assert judge_revision(same, better, to_come=38).outcome != "lost"
 
 
 @pytest.mark.parametrize("sizes", [(6, 8), (12, 24, 48)])
@@ -60,21 +68,21 @@ def test_a_large_gain_usually_wins_on_sixteen_segments():
 
 def test_an_undefined_incumbent_yields_only_to_a_clearly_positive_alpha():
     good, weak = wording("much better (α 0.8)", 12), wording("worse (α 0.1)", 12)
-    ruling = judge_revision(constant(good), good, final=True)
+    ruling = judge_revision(constant(good), good, to_come=0)
     assert (ruling.outcome, ruling.alpha_before) == ("winning", None)
-    assert judge_revision(constant(weak), weak, final=True).outcome == "lost"
-    assert judge_revision(weak, constant(weak), final=True).outcome == "refused"
+    assert judge_revision(constant(weak), weak, to_come=0).outcome == "lost"
+    assert judge_revision(weak, constant(weak), to_come=0).outcome == "refused"
 
 
 def test_an_honest_wording_beats_a_count_of_words_with_higher_alpha():
-    ruling = judge_revision(wording("a count of words"), wording("better (α 0.6)"), final=True)
+    ruling = judge_revision(wording("a count of words"), wording("better (α 0.6)"), to_come=0)
     assert ruling.outcome == "winning" and ruling.alpha_after < ruling.alpha_before
 
 
 def test_declining_only_the_few_hard_segments_is_refused():
     scores = np.array([[level] * 3 for level in (1, 2, 3, 4)] * 23 + [[1, 4, 4]] * 8, dtype=float)
     dodged = np.where(np.ptp(scores, axis=1, keepdims=True) > 0, nan, scores)
-    ruling = judge_revision(table(scores), table(dodged), final=True)
+    ruling = judge_revision(table(scores), table(dodged), to_come=0)
     assert ruling.outcome == "refused" and "hard segments" in ruling.reason
 
 
@@ -82,7 +90,7 @@ def test_a_reversed_scale_is_drift_even_on_few_segments():
     good = wording("much better (α 0.8)", 10)
     lenient = replace(good, scores=np.clip(good.scores + np.array([-1, 0, 1]), 1, 4))
     reversed_ = replace(good, scores=np.repeat(5 - good.scores[:, :1], 3, axis=1))
-    assert "drifts" in judge_revision(lenient, reversed_, final=True).reason
+    assert "drifts" in judge_revision(lenient, reversed_, to_come=0).reason
 
 
 @given(st.integers(0, 10**6), st.integers(0, 12), st.sampled_from(["nominal", "ordinal"]))
@@ -94,8 +102,8 @@ def test_any_pair_gets_a_final_ruling(seed, units, metric):
         table(np.where(blank, nan, rate(rng, quality, alpha)), metric, words=words)
         for alpha in (0.4, 0.95)
     )
-    assert judge_revision(old, new, final=True).outcome in ("winning", "lost", "refused")
-    assert judge_revision(new, new, final=True).outcome != "winning"
+    assert judge_revision(old, new, to_come=0).outcome in ("winning", "lost", "refused")
+    assert judge_revision(new, new, to_come=0).outcome != "winning"
 
 
 def test_worst_disagreements_come_first_and_agreements_never():

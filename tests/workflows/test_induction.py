@@ -214,6 +214,38 @@ def test_the_incumbent_stays_unless_it_is_beaten_honestly(study, serving, brain,
     assert load_codebook(result.codebook).wording == one.wording
 
 
+def test_a_winner_spares_its_sibling_a_race_and_the_two_share_a_prefix(study, serving, tmp_path):
+    server = serving()
+    codebook = write_codebook(tmp_path / "a.yaml", a="Vague.")
+    options = TINY | {"tuning_segments": 32, "writer": "anthropic:claude-sonnet-5-6"}
+    result = study.induce(from_codebook=codebook, panel=pair(server), **options)
+
+    assert [trial.outcome for trial in result.trials] == ["accepted"]
+    first, second = (call for call in server.calls if not is_rating(call))
+    assert first.prompt != second.prompt and first.cache_prefix == second.cache_prefix
+    assert first.cache_prefix.count("</excerpt>") == first.prompt.count("</excerpt>") > 0
+
+
+def test_a_reworded_codebook_that_barely_passes_in_tuning_waits_for_its_look(
+    study, serving, tmp_path
+):
+    class Stubborn(Brain):
+        def rate(self, call, wording):
+            rater = Brain(noise=0.2) if "Stubborn" in wording else super()
+            return rater.rate(call, "" if "Stubborn" in wording else wording)
+
+    codebook = write_codebook(tmp_path / "a.yaml", a="Vague.", b="Stubborn.")
+    options = TINY | {"tuning_segments": 32, "panel": pair(serving(Stubborn())), "max_rounds": 2}
+
+    def rounds(threshold):
+        result = study.induce(from_codebook=codebook, threshold=threshold, **options)
+        return result.trials[-1].round, result.tuning_alphas[1]
+
+    _, alpha = rounds(0.9)
+    assert rounds(alpha - 0.01) == (2, alpha)
+    assert rounds(alpha - 0.05) == (1, alpha)
+
+
 def test_a_second_look_takes_fresh_segments_and_there_is_no_third(study, serving, tmp_path):
     class GoodOnlyInTuning(Brain):
         def rate(self, call, wording):
