@@ -1,12 +1,14 @@
 """Tokens for two committees' means to ±0.05: cdqi samples, and the peers score everything."""
 
 from statistics import fmean
+from unittest.mock import patch
 
 from benchmarks.peers.invented import CODEBOOK, DRAFT, GROUPS, group_of, write_hearings
+from benchmarks.peers.meter import Bill
 from benchmarks.peers.scorers import CDQI, PEERS, ScoringJob
 from benchmarks.peers.simulated_models import RATERS, SimulatedModels
 from benchmarks.peers.tables import heading, row, target
-from benchmarks.throughput import Limited
+from cdqi.tools.index import discussion_index
 from cdqi.tools.scores import STATUSES, ScoreTable, Unit, blank_cells
 from tests.tools.simulated_corpus import full_index, sampled_index
 
@@ -24,17 +26,16 @@ def precision(bench):
     for group in result["groups"]:
         tables = _all_scores(name := group["group"]["committee"])
         truth, (low, high) = full_index(tables), group["interval"]
-        samples = [sampled_index(tables, _PRECISION, seed).interval for seed in range(_SAMPLES)]
-        covered = fmean(low <= truth <= high for low, high in samples)
+        covered = _coverage(tables, truth)
         estimate = f"{group['cdqi']:.3f} ± {(high - low) / 2:.3f}"
         read = f"{group['segments']} of {len(tables) * _ITEMS}"
         row(name, f"{truth:.3f}", estimate, read, f"{covered:.0%} of {_SAMPLES} samples")
 
-    # A peer's tokens are the same for each segment, so a part of the corpus gives the whole.
-    part, segments = ScoringJob(bench, "joint", hearings=40), _HEARINGS * _ITEMS
+    # Each segment is put at the price of the peer's cheapest request, whose codebook was cached.
+    part, segments = ScoringJob(bench, "joint", hearings=8), _HEARINGS * _ITEMS
     each = {
-        t: part.run(t, Limited(SimulatedModels()))[0].tokens / len(part.texts)
-        for t in PEERS["joint"]
+        tool: min(Bill([one]).tokens for one in part.run(tool, SimulatedModels())[0].charges)
+        for tool in PEERS["joint"]
     }
     heading(f"Tokens for {len(GROUPS)} means of {segments:,} segments", "Tool", "Billed, millions")
     row(CDQI, f"{bill.tokens / 1e6:.1f}")
@@ -43,6 +44,23 @@ def precision(bench):
     even = bill.tokens / min(each.values())
     target("cdqi ÷ the cheapest peer", even / segments, 0.5)
     print(f"That sample costs as much as {even:,.0f} segments do with that peer.")
+
+
+def _coverage(tables, truth):
+    """The command's sampling rule on the same ratings. Samples overlap, so indices are kept."""
+    known = {}
+
+    def remembered(table):
+        if table.units not in known:
+            known[table.units] = discussion_index(table)
+        return known[table.units]
+
+    with (
+        patch("cdqi.tools.sampling.discussion_index", remembered),
+        patch("tests.tools.simulated_corpus.discussion_index", remembered),
+    ):
+        samples = [sampled_index(tables, _PRECISION, seed).interval for seed in range(_SAMPLES)]
+    return fmean(low <= truth <= high for low, high in samples)
 
 
 def _all_scores(group):

@@ -1,12 +1,13 @@
 """Tokens to bring one draft to the threshold. Each peer is stopped at the α that cdqi reaches."""
 
-from collections import Counter, defaultdict
+import shutil
+from collections import defaultdict
 from pathlib import Path
 from statistics import fmean
 from typing import NamedTuple
 
 from benchmarks.peers.invented import SEGMENT_MARK, WORDINGS, notes_in, write_hearings
-from benchmarks.peers.meter import CACHED_PRICE
+from benchmarks.peers.meter import CACHED_PRICE, Bill
 from benchmarks.peers.simulated_models import RATERS, SimulatedModels
 from benchmarks.peers.tables import heading, row, target
 from cdqi import Study
@@ -18,76 +19,95 @@ from cdqi.store.study import StudyStore
 SEEDS = range(3)
 _HEARINGS, _ITEMS = 160, 7  # enough for two looks of the default size
 _ROUNDS, _MOST_CANDIDATES = 10, 140  # so that no tool is cut short
-_LOOP, _GEPA = "Loop", "GEPA"
+_STEPS = ("Draft", "Critic", "Races", "Failed look", "Last look")
 
 
 class Run(NamedTuple):
     tokens: float
     uncached_tokens: float
-    candidates: int
-    sealed_alpha: float
+    rewordings: int
+    alpha: float  # the true one, which unlimited sealed segments would show
 
 
 def induction(bench):
-    hearings = write_hearings(bench.new_folder() / "hearings", _HEARINGS, _ITEMS)
-    runs, looks = defaultdict(list), []
-    heading("cdqi's billed tokens by step, in millions", "Seed", "Verdict", "Steps")
+    study = bench.new_folder()
+    Study(study).add(write_hearings(bench.new_folder() / "hearings", _HEARINGS, _ITEMS))
+    with StudyStore(study) as store:
+        tuning = [each.text for each in sample_segments(store, Settings(), "tuning")]
+    runs, looks = defaultdict(list), 0
+    heading("cdqi's billed tokens, in millions", "Seed", "Verdict", "Sealed α (true)", *_STEPS)
     for seed in SEEDS:
-        own, look, tuning, goal = run_cdqi(bench, hearings, seed)
-        looks.append(look)
-        for tool, run in (("cdqi", own), *run_peers(bench, tuning, goal, seed)):
+        own, look = run_cdqi(bench, shutil.copytree(study, bench.new_folder() / "s"), tuning, seed)
+        looks += look
+        job = {"raters": RATERS, "texts": tuning, "wordings": WORDINGS, "goal": own.alpha}
+        peers = *run_loop(bench, job, seed), *run_gepa(bench, job, seed)
+        for tool, run in (("cdqi", own), *peers):
             runs[tool].append(run)
-    _compare(runs, sum(looks))
+    _compare(runs, looks)
 
 
-def run_cdqi(bench, hearings, seed):
-    """Its search, the bill for its last look, its tuning segments, and the true α it reached."""
-    folder, models = bench.new_folder(), SimulatedModels(seed)
-    Study(folder).add(hearings)
-    options = ["--from", bench.codebook, "--max-rounds", str(_ROUNDS), "--study", folder]
+def run_cdqi(bench, study, tuning, seed):
+    """Its search, with any look that failed, and the tokens of its last look."""
+    models = SimulatedModels(seed)
+    options = ["--from", bench.codebook, "--max-rounds", str(_ROUNDS), "--study", study]
     result, bill = bench.cdqi(models, RATERS, "induce", *options)
-    with StudyStore(folder) as study:
-        tuning = [each.text for each in sample_segments(study, Settings(), "tuning")]
-        last_look = {_opening(each.text) for each in study.ledger.numbered(result["look"]).segments}
-    tuned_on = set(map(_opening, tuning))
-
-    def step(prompt):
-        if '"cause"' in prompt:
-            return "critic"
-        if (opening := _opening(prompt)) in tuned_on:
-            return "races" if notes_in(prompt)[0].number else "the draft"
-        return "last look" if opening in last_look else "failed look"
-
-    steps = Counter(step(each.prompt) for each in bill.charges)
-    bills = {name: bill.where(lambda prompt, name=name: step(prompt) == name) for name in steps}
-    row(seed, result["verdict"], ", ".join(f"{n} {b.tokens / 1e6:.2f}" for n, b in bills.items()))
+    with StudyStore(study) as store:
+        last_look = [each.text for each in store.ledger.numbered(result["look"]).segments]
+    steps = _by_step(bill, set(map(_opening, tuning)), set(map(_opening, last_look)))
     categories = load_codebook(Path(result["codebook"])).categories
-    notes = notes_in(" ".join(each.rules[0] for each in categories))
-    search = bill.where(lambda prompt: step(prompt) != "last look")
-    run = Run(search.tokens, search.uncached_tokens, steps["critic"], models.sealed_alpha(notes))
-    return run, bills["last look"].tokens, tuning, fmean(note.alpha for note in notes)
+    alpha = _true_alpha(each.rules[0] for each in categories)
+    millions = (f"{each.tokens / 1e6:.2f}" for each in steps.values())
+    row(seed, result["verdict"], f"{result['alpha']:.3f} ({alpha:.3f})", *millions)
+    look = steps["Last look"]
+    tokens = bill.tokens - look.tokens, bill.uncached_tokens - look.uncached_tokens
+    return Run(*tokens, models.rewordings.total(), alpha), look.tokens
 
 
-def run_peers(bench, tuning, goal, seed):
-    job = {"raters": RATERS, "texts": tuning, "wordings": WORDINGS, "goal": goal, "seed": seed}
-    for tool, driver in ((_LOOP, "langchain_loop"), (_GEPA, "dspy_programs")):
-        for segment_first in (False, True):
-            models, name = SimulatedModels(seed), tool + ", segment first" * segment_first
-            options = {"segment_first": segment_first, "most_candidates": _MOST_CANDIDATES}
-            result, bill = bench.peer(models, driver, "induce", **job, **options)
-            alpha = models.sealed_alpha(notes_in(" ".join(result["wordings"].values())))
-            run = Run(bill.tokens, bill.uncached_tokens, result["candidates"], alpha)
-            if tool == _LOOP:
-                read, written = result["repeated"].values()
-                tokens = run.tokens + CACHED_PRICE * read + written
-                uncached = run.uncached_tokens + read + written
-                yield name, run._replace(tokens=tokens, uncached_tokens=uncached)
-                name += ", only the reworded category"
-            yield name, run
+def run_loop(bench, job, seed):
+    """The three loops take the same steps, so the cheapest is run and gives the others' bills."""
+    models = SimulatedModels(seed)
+    result, bill = bench.peer(models, "langchain_loop", "induce", **job, most=_MOST_CANDIDATES)
+    best = _run(bill, models, result)
+    # With the wording first, no two ratings share a prefix that is long enough to cache.
+    ratings = bill.where(lambda prompt: "new_instruction" not in prompt)
+    reworded = best._replace(tokens=bill.tokens - ratings.tokens + ratings.uncached_tokens)
+    read, written = result["repeated"].values()
+    whole = reworded._replace(
+        tokens=reworded.tokens + CACHED_PRICE * read + written,
+        uncached_tokens=reworded.uncached_tokens + read + written,
+    )
+    yield "Loop, every category", whole
+    yield "Loop, the reworded category", reworded
+    yield "Loop, the reworded category, segment first", best
+
+
+def run_gepa(bench, job, seed):
+    for name, first in (("GEPA", False), ("GEPA, segment first", True)):
+        models, options = SimulatedModels(seed), {"seed": seed, "segment_first": first}
+        result, bill = bench.peer(models, "dspy_programs", "induce", **job, **options)
+        yield name, _run(bill, models, result)
+
+
+def _run(bill, models, result):
+    alpha = _true_alpha(result["wordings"].values())
+    return Run(bill.tokens, bill.uncached_tokens, models.rewordings.total(), alpha)
+
+
+def _by_step(bill, tuning, last_look):
+    steps = {name: Bill([]) for name in _STEPS}
+    for charge in bill.charges:
+        if '"cause"' in charge.prompt:
+            name = "Critic"
+        elif (opening := _opening(charge.prompt)) in tuning:
+            name = "Races" if notes_in(charge.prompt)[0].number else "Draft"
+        else:
+            name = "Last look" if opening in last_look else "Failed look"
+        steps[name].charges.append(charge)
+    return steps
 
 
 def _compare(runs, looks):
-    columns = "Sealed α", "Rewordings", "Billed, millions", "cdqi ÷ tool (by seed)"
+    columns = "True α", "Rewordings", "Billed, millions", "cdqi ÷ tool (by seed)"
     heading("Induction, mean of seeds", "Tool", *columns, "With no cache", "With the last look")
     totals = {tool: Run(*map(sum, zip(*each, strict=True))) for tool, each in runs.items()}
     own = totals["cdqi"]
@@ -96,15 +116,19 @@ def _compare(runs, looks):
         ratios = [a.tokens / b.tokens for a, b in zip(runs["cdqi"], runs[tool], strict=True)]
         row(
             tool,
-            f"{mean.sealed_alpha:.3f}",
-            f"{mean.candidates:.0f}",
+            f"{mean.alpha:.3f}",
+            f"{mean.rewordings:.0f}",
             f"{mean.tokens / 1e6:.1f}",
             f"{own.tokens / total.tokens:.2f} ({min(ratios):.2f}–{max(ratios):.2f})",
             f"{own.uncached_tokens / total.uncached_tokens:.2f}",
             f"{(own.tokens + looks) / (total.tokens + looks):.2f}",
         )
     for tool, total in list(totals.items())[1:]:
-        target(f"cdqi ÷ {tool}", own.tokens / total.tokens, 0.5 if _GEPA in tool else 0.25)
+        target(f"cdqi ÷ {tool}", own.tokens / total.tokens, 0.5 if "GEPA" in tool else 0.25)
+
+
+def _true_alpha(wordings):
+    return fmean(note.alpha for note in notes_in(" ".join(wordings)))
 
 
 def _opening(text):

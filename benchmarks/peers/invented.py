@@ -29,11 +29,17 @@ DRAFT_ALPHAS = {
     "decorum": 0.72,
 }
 # With the rule, a category is 100 words of about 6 bytes, as in the built-in codebooks.
-DEFINITION = "How far the participants in this discussion demonstrate {} when they address the matter under debate."
+DEFINITION = (
+    "How far the participants in this discussion demonstrate {} when they address the matter "
+    "under debate."
+)
 ANCHORS = (
-    "No participant shows any sign of it, or several speakers deliberately act against it throughout.",
-    "One participant shows it in passing, and nobody else acknowledges it afterwards or responds in kind.",
-    "Several participants show it, although at least one exchange that calls for it passes without.",
+    "No participant shows any sign of it, or several speakers deliberately act "
+    "against it throughout.",
+    "One participant shows it in passing, and nobody else acknowledges it afterwards "
+    "or responds in kind.",
+    "Several participants show it, although at least one exchange that calls for it "
+    "passes without.",
     "Every participant who has occasion to demonstrate it does so, and others respond in kind.",
 )
 

@@ -55,4 +55,5 @@ class ScoringJob:
         rows, bill = self.bench.peer(brain, driver, task, **job)
         kept = [(s, true[c]) for row, true in zip(rows, given, strict=True) for c, s in row.items()]
         assert all(score == true for score, true in kept), f"{tool} changed a score"
-        return bill, self.scores - len(kept)
+        # GABRIEL first asks for rate-limit headers, which this server lacks: that is not counted.
+        return bill.where(SEGMENT_MARK.search), self.scores - len(kept)

@@ -22,7 +22,7 @@ _EVIDENCE_WORDS = 25
 
 class SimulatedModels:
     def __init__(self, seed=0):
-        self.seed, self._rewordings, self._lock = seed, Counter(), Lock()
+        self.seed, self.rewordings, self._lock = seed, Counter(), Lock()
 
     def __call__(self, call):
         notes = notes_in(call.prompt)
@@ -43,14 +43,6 @@ class SimulatedModels:
         return int(
             _levels(self._quality(hearing, item, note.category), noise_of(note.alpha), error)
         )
-
-    def sealed_alpha(self, notes, hearings=range(10**6, 10**6 + 300), items=7):
-        """The mean over categories, on segments that no tool has seen."""
-        units = [(hearing, item) for hearing in hearings for item in range(items)]
-        scores = (
-            [[self.level(r, *unit, note) for r in RATERS] for unit in units] for note in notes
-        )
-        return np.mean([krippendorff_alpha(np.array(each, float), "ordinal") for each in scores])
 
     def _ratings(self, call, notes, fields):
         mark = SEGMENT_MARK.search(call.prompt)
@@ -73,8 +65,8 @@ class SimulatedModels:
     def _critique(self, note, fields):
         """The nth rewording of a category has the same luck, whoever asks for it and how."""
         with self._lock:
-            self._rewordings[note.category] += 1
-            number = self._rewordings[note.category]
+            self.rewordings[note.category] += 1
+            number = self.rewordings[note.category]
         luck = self._normal("critic", note.category, number)
         noise = noise_of(note.alpha) * _MEDIAN_FACTOR * np.exp(_SPREAD_OF_FACTOR * luck)
         new = Note(note.category, min(float(np.interp(noise, *_alphas())), _BEST_ALPHA), number)

@@ -71,23 +71,19 @@ def induce(job):
     """One run of GEPA for each category, weakest first, on half of the tuning set against half."""
     raters = [_model(job, name) for name in job.raters]
     dspy.configure(adapter=InstructionsLast() if job.segment_first else None)
-    examples, wordings, candidates = _examples(job), dict(job.wordings), 0
+    examples, wordings = _examples(job), dict(job.wordings)
     waiting = sorted(wordings, key=lambda name: true_alpha(wordings[name]))
     while waiting:
         level = _common_level(
             [true_alpha(wordings[n]) for n in waiting], shortfall(wordings, job.goal)
         )
         name = waiting.pop(0)
-        wordings[name], tried = _optimise(wordings[name], level, raters, examples, job.seed)
-        candidates += tried
-    return {"wordings": wordings, "candidates": candidates}
+        wordings[name] = _optimise(wordings[name], level, raters, examples, job.seed)
+    return {"wordings": wordings}
 
 
 def _optimise(wording, level, raters, examples, seed):
-    rounds = [0]
-
     def good_enough(state):
-        rounds.append(state.i + 1)
         scores = state.program_full_scores_val_set
         return true_alpha(state.program_candidates[scores.index(max(scores))]["rate"]) >= level
 
@@ -99,7 +95,7 @@ def _optimise(wording, level, raters, examples, seed):
         gepa_kwargs={"stop_callbacks": [good_enough]},
     )
     best = optimiser.compile(Panel(wording, raters), trainset=examples[::2], valset=examples[1::2])
-    return best.rate.signature.instructions, max(rounds)
+    return best.rate.signature.instructions
 
 
 def _agreement(example, prediction, trace=None, pred_name=None, pred_trace=None):
