@@ -9,6 +9,7 @@ from secrets import token_hex
 from tempfile import TemporaryDirectory
 from threading import Lock
 
+from cdqi.agents.argument_miner import reading_language
 from cdqi.errors import InputError
 from cdqi.models.embeddings import Embedder, TextEmbedder
 from cdqi.report.exports.redaction import Redaction
@@ -71,7 +72,8 @@ class Uploads:
             "upload": {"token": token, "number": number, "of": list(upload.transcripts)},
         }
         if view == "text":
-            return render("transcript", redaction, transcript=transcript, analysed=True, **about)
+            english = reading_language(transcript) == "en"
+            return render("transcript", redaction, transcript=transcript, analysed=english, **about)
         discussion, method = self._analysed(upload, number), DynamicsMethod()
         return arguments_page(discussion, redaction, method=method, text_tab="Transcript", **about)
 

@@ -100,6 +100,7 @@ def test_a_file_that_cannot_be_used_is_explained(client, tmp_path):
     response = upload(client, "empty.txt", b"")
     assert response.status_code == 400 and response.text.startswith("empty.txt")
     name = upload(client, content=write_debate(tmp_path / "de.csv", GERMAN).read_bytes()).text
+    assert "--detector" in (shown := page(client, name).text) and "-arguments" not in shown
     assert "only English" in page(client, name.replace("-text", "-arguments")).text
 
 

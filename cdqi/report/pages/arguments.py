@@ -15,6 +15,7 @@ from cdqi.report.pages.figures import (
     intervals,
     label,
     rows_axis,
+    whole_ticks,
 )
 from cdqi.report.pages.rendering import cell, heading, render
 from cdqi.tools.dalism.evolution import Evolution
@@ -99,6 +100,7 @@ def _timeline(
         + len(speakers) * (28 if len(speakers) < 12 else 22 if len(speakers) < 40 else 15),
         "barmode": "overlay",
         "xaxis": axis("Arguments, in the order made", range=[0.3, len(discussion.arguments) + 0.7])
+        | whole_ticks(len(discussion.arguments))
         | {"showgrid": False},
         "yaxis": rows_axis(names),
     }

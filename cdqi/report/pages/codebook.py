@@ -92,7 +92,10 @@ def _pairs(sample: Sample, models: Sequence[str]) -> Figure:
     return grid(
         "Agreement model by model",
         f"α of each pair on {sample.name}, averaged over the categories in which it is defined.",
-        [f"{number}. {model}" for number, model in zip(numbers, models, strict=True)],
+        [
+            f"{number}.\N{NO-BREAK SPACE}{model}"
+            for number, model in zip(numbers, models, strict=True)
+        ],
         numbers,
         values,
         digits=2,

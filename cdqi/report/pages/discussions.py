@@ -16,6 +16,7 @@ class Column:
     values: list[str | float | None]
     is_figure: bool = False
     leads_to: str | None = None  # the kind of page, for the row's discussion
+    captions: list[str | None] | None = None  # a second line under each value
 
 
 def discussions_page(found: Findings) -> str:
@@ -26,7 +27,7 @@ def discussions_page(found: Findings) -> str:
     )
     names: list[str | float | None] = list(map(found.people.transcript, ids))
     columns = [
-        Column("Discussion", names, leads_to="text"),
+        Column("Discussion", names, leads_to="text", captions=_values(found, ids, "title")),
         *_score_columns(found, ids),
         *_dynamics_columns(found.dynamics.transcripts if found.dynamics else (), ids),
         *_field_columns(found, ids),
@@ -70,6 +71,9 @@ def _dynamics_columns(analysed: Iterable[Discussion], ids: list[str]) -> Iterato
 
 
 def _field_columns(found: Findings, ids: list[str]) -> Iterator[Column]:
-    for name in dict.fromkeys(("date", *grouping_fields(found), "title")):
-        values = (found.fields[id_].get(name) for id_ in ids)
-        yield Column(heading(name), [value and found.people.field(name, value) for value in values])
+    for name in dict.fromkeys(("date", *grouping_fields(found))):
+        yield Column(heading(name), list(_values(found, ids, name)))
+
+
+def _values(found: Findings, ids: list[str], field: str) -> list[str | None]:
+    return [found.shown_value(field, found.fields[id_].get(field)) for id_ in ids]

@@ -56,6 +56,11 @@ def axis(title: str, **settings: Any) -> Json:
     return {"title": {"text": label(title, 48)}} | settings
 
 
+def whole_ticks(highest: float) -> Json:
+    """Plotly would mark halves on a short axis of counts."""
+    return {"dtick": 1} if highest < 10 else {}
+
+
 def rows_axis(labels: Sequence[str]) -> Json:
     """By position, so that two rows with one name stay two."""
     return {
@@ -101,7 +106,8 @@ def intervals(
 
 def bars(title: str, caption: str, heights: Sequence[Point], across: Json, up: str) -> Figure:
     trace = _placed(heights) | {"type": "bar", "marker": {"color": SERIES[0]}}
-    layout = {"height": 280, "xaxis": across, "yaxis": axis(up), "bargap": 0.08}
+    counts = axis(up, **whole_ticks(max(each.y for each in heights)))
+    layout = {"height": 280, "xaxis": across, "yaxis": counts, "bargap": 0.08}
     return Figure(title, caption, [trace], layout)
 
 

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from functools import cached_property
 
 from cdqi.codebooks.schema import Certificate, Codebook
+from cdqi.languages import language_name
 from cdqi.report.exports.published import Published
 from cdqi.report.exports.redaction import Redaction
 from cdqi.report.pseudonyms import Pseudonyms
@@ -18,7 +19,7 @@ from cdqi.workflows.validation_result import Validation
 
 
 class Findings:
-    """Nothing here is redacted: a page passes what it shows through `redaction`."""
+    """Results are not redacted here: a page passes what it shows through `redaction`."""
 
     def __init__(
         self, study: StudyStore, scores: str | None, by: Sequence[str], pseudonyms: bool
@@ -36,6 +37,12 @@ class Findings:
         ]
         self.redaction = Redaction(self.people, models)
         self.scores = Published(study, scoring, self.redaction) if scoring else None
+
+    def shown_value(self, field: str, value: str | None) -> str | None:
+        """The same in a chart's group and in the table that the group leads to."""
+        if value and field == "language":
+            return language_name(value)
+        return value and self.people.field(field, value)
 
     @cached_property
     def fields(self) -> dict[str, dict[str, str]]:

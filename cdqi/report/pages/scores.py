@@ -5,7 +5,6 @@ from math import isqrt
 
 import numpy as np
 
-from cdqi.languages import language_name
 from cdqi.report.exports.published import Published
 from cdqi.report.pages.figures import (
     MOST_COLUMNS,
@@ -135,11 +134,8 @@ def _groups(found: Findings, fields: tuple[str, ...], groups: Groups) -> Figure:
     largest = set(sorted(groups, key=lambda each: -groups[each].words)[:_MOST_GROUPS_DRAWN])
     estimates = []
     for group, index in groups.items():
-        values = {f: v and found.people.field(f, v) for f, v in zip(fields, group, strict=True)}
-        name = ", ".join(
-            language_name(value) if value and field == "language" else value or "unknown"
-            for field, value in values.items()
-        )
+        values = {f: found.shown_value(f, v) for f, v in zip(fields, group, strict=True)}
+        name = ", ".join(value or "unknown" for value in values.values())
         where = {heading(field): value or "" for field, value in values.items()}
         table = link("discussions", None, **where) if of_discussions else None
         if group in largest:

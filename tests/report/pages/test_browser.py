@@ -5,6 +5,7 @@ from xml.etree import ElementTree
 
 import pytest
 
+from cdqi import Study
 from cdqi.report.pages.site import MAIN_PAGES
 from cdqi.wording import figure
 from tests.debates import write_debates
@@ -107,6 +108,19 @@ def test_dots_lead_to_their_discussions(reader):
     reader.open("scores")
     reader.click_on(reader.figure("over time").locator(".trace").first.locator(".point").last)
     reader.page.wait_for_selector('body[data-page^="text/sitting"]')
+
+
+def test_titles_are_shown_and_searched(browser, tmp_path):
+    for name, title in (("a", f"Bridges {MARKUP}"), ("b", "Schools")):
+        said = f"We have to talk about the matter of {name} and what should be done with it."
+        (tmp_path / f"{name}.csv").write_text(f"speaker,title,text\nAnn,{title},{said}\n")
+    study = Study(tmp_path / "study")
+    study.add([tmp_path / "a.csv", tmp_path / "b.csv"])
+    reader = Reader(browser, study.report(tmp_path / "r.html").path.as_uri())
+    reader.open("discussions").get_by_role("searchbox").fill("bridges")
+    assert reader.column(1) == [f"a\nBridges {MARKUP}"]
+    reader.page.close()
+    assert not reader.faults
 
 
 def test_disagreements_filter_by_category(reader):

@@ -20,9 +20,11 @@ from cdqi.report.pages.rendering import cell
 from cdqi.report.pseudonyms import Pseudonyms
 from cdqi.store.study import StudyStore
 from cdqi.tools.dalism.measures import MEASURES
+from cdqi.transcripts.reading import read_transcripts
 from cdqi.wording import figure, span
+from cdqi.workflows.dynamics_analysis import analyse_transcript
 from cdqi.workflows.dynamics_values import Discussion, DynamicsMethod
-from tests.debates import BecauseDetector
+from tests.debates import BecauseDetector, write_debates
 from tests.literature.fakes import HashingEmbedder
 from tests.simulated import CLEAR, write_codebook
 
@@ -130,6 +132,13 @@ def test_unjudged_text_is_not_called_free_of_arguments():
     about = {"id": "a", "fields": {}, "method": DynamicsMethod(), "text_tab": "Transcript"}
     words = words_of(arguments_page(unread, Redaction(Pseudonyms()), **about))
     assert unread.notes[0] in words and "found in this discussion" not in words
+
+
+def test_grey_boxes_are_explained_when_there_is_no_narrative(tmp_path):
+    [transcript] = read_transcripts(*write_debates(tmp_path / "few", 1, arguments=2).iterdir())
+    found = analyse_transcript(transcript, None, HashingEmbedder)
+    about = {"id": "a", "fields": {}, "method": DynamicsMethod(), "text_tab": "Transcript"}
+    assert "every box is grey" in arguments_page(found, Redaction(Pseudonyms()), **about)
 
 
 def test_a_revision_is_shown_as_a_diff(report):

@@ -12,7 +12,8 @@ function startListing(listing, query) {
   const inGroup = [...ids.keys()].filter((row) =>
     wanted.every((column) => (column.values[row] ?? "") === query.get(column.name)),
   );
-  const words = ids.map((_, row) => columns.map((each) => each.values[row]).join("\n").toLowerCase());
+  const searched = [columns[0].captions, ...columns.map((each) => each.values)];
+  const words = ids.map((_, row) => searched.map((each) => each[row]).join("\n").toLowerCase());
   let rows;
 
   function arrange() {
@@ -75,12 +76,13 @@ function sorted(rows, { values, is_figure }, rising) {
   return known.concat(rows.filter((row) => values[row] === null));
 }
 
-function cellOf({ values, is_figure, leads_to }, row, id) {
+function cellOf({ values, is_figure, leads_to, captions }, row, id) {
   let content = element("bdi", {}, values[row] ?? "–");
   if (leads_to && values[row] !== null) {
     content = element("a", { href: `#${leads_to}/${encodeURIComponent(id)}` }, content);
   }
-  const isLong = values[row]?.length > 28;
-  const look = isLong ? { className: "long", title: values[row] } : { className: is_figure ? "figure" : "" };
-  return element("td", look, content);
+  const caption = captions?.[row];
+  const isLong = caption || values[row]?.length > 28;
+  const look = isLong ? { className: "long", title: caption || values[row] } : { className: is_figure ? "figure" : "" };
+  return element("td", look, content, caption ? element("small", { dir: "auto" }, caption) : "");
 }
