@@ -4,16 +4,11 @@ import csv
 import io
 import re
 import textwrap
-import warnings
 from collections.abc import Iterable, Mapping, Sequence
-from contextlib import closing
-from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING, TextIO
-from zipfile import ZipFile
 
 from cdqi.errors import InputError
-from cdqi.text import MAX_FILE_BYTES, read_bytes
 
 if TYPE_CHECKING:
     from openpyxl.cell import Cell as SheetCell
@@ -25,7 +20,6 @@ Table = Sequence[Sequence[Cell]]
 LINE_CHARACTERS = 90
 VISIBLE_LINES = 24  # Excel's tallest row, of 409 points, shows 27
 CELL_LINES = 170  # within Excel's 32,767 UTF-16 units a cell, at two a character
-_MAX_ROWS, _MAX_COLUMNS = 50_000, 1_000
 _NOT_IN_XML = re.compile(r"[\x00-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff]")
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 CSV_ENCODING = "utf-8-sig"  # with the byte-order mark by which Excel knows UTF-8
@@ -83,39 +77,6 @@ def is_plain_text(text: str) -> bool:
 
 def _looks_like_formula(cell: Cell) -> bool:
     return isinstance(cell, str) and cell.startswith(_FORMULA_STARTS)
-
-
-def workbook_as_csv(path: Path, sheet_name: str) -> str:
-    """That sheet, or else the first, with one line for each row."""
-    from openpyxl import load_workbook
-
-    data = io.BytesIO(read_bytes(path))
-    too_large = InputError(f"{path.name} is too large for a coding sheet. Check that it is one.")
-    try:
-        if sum(entry.file_size for entry in ZipFile(data).infolist()) > 5 * MAX_FILE_BYTES:
-            raise too_large
-        with (
-            warnings.catch_warnings(action="ignore"),  # about Excel features that do not matter
-            closing(load_workbook(data, read_only=True, data_only=True)) as book,
-        ):
-            sheet = book[sheet_name] if sheet_name in book else book.worksheets[0]
-            sheet.reset_dimensions()  # some programs record them wrongly
-            rows = []
-            for row in islice(sheet.iter_rows(values_only=True), _MAX_ROWS + 1):
-                cells = ["" if cell is None else str(cell) for cell in row[:_MAX_COLUMNS]]
-                rows.append([" ".join(cell.split()) for cell in cells])
-    except InputError:
-        raise
-    except Exception as error:  # openpyxl has no error class for a damaged file
-        raise InputError(
-            f"{path.name} cannot be opened as an Excel workbook. Save it as .xlsx with no "
-            "password, or as .csv."
-        ) from error
-    if len(rows) > _MAX_ROWS and any(rows[-1]):
-        raise too_large
-    text, width = io.StringIO(), max(map(len, rows), default=0)
-    csv.writer(text, lineterminator="\n").writerows(row + [""] * (width - len(row)) for row in rows)
-    return text.getvalue()
 
 
 def check_suffix(path: Path, *allowed: str) -> str:

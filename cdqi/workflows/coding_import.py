@@ -7,11 +7,11 @@ from pathlib import Path
 from cdqi.codebooks.schema import Category
 from cdqi.errors import InputError
 from cdqi.store.human_codes import Code, Item
-from cdqi.text import Row, heading_key, parse_table, read_text
+from cdqi.text import Row, heading_key, read_table
 from cdqi.wording import counted
 from cdqi.workflows.coding import Assignment, CodingJob, open_assignment
-from cdqi.workflows.coding_export import NOT_APPLICABLE, SHEET, headings, item_mark, text_cells
-from cdqi.workflows.coding_files import check_suffix, workbook_as_csv
+from cdqi.workflows.coding_export import NOT_APPLICABLE, headings, item_mark, text_cells
+from cdqi.workflows.coding_files import check_suffix
 
 _REQUIRED = {"item": (), "check": ()}
 _CHECK = re.compile(r"s(?P<seed>\d{1,18})-(?P<codebook>[0-9a-f]{8})-(?P<item>[0-9a-f]{8})")
@@ -33,18 +33,17 @@ class Imported:
 def import_sheet(
     folder: Path, job: CodingJob, path: Path, coder: str, *, replacing: bool = False
 ) -> Imported:
-    suffix = check_suffix(path, ".xlsx", ".csv")
+    check_suffix(path, ".xlsx", ".csv")
     if job.part:
         raise InputError("--import reads every row of the sheet. Omit --part.")
-    text = workbook_as_csv(path, SHEET) if suffix == ".xlsx" else read_text(path)
-    checks = (_CHECK.fullmatch(row["check"]) for row in parse_table(text, path.name, _REQUIRED))
+    checks = (_CHECK.fullmatch(row["check"]) for row in read_table(path, _REQUIRED))
     if not (first := next(filter(None, checks), None)):
         raise InputError(f"{path.name} has no row that `cdqi code --export` wrote. Use its sheet.")
     job = replace(job, seed=int(first["seed"]) if job.seed is None else job.seed)
     with open_assignment(folder, job, giving=False) as assignment:
         _check_wording(assignment, path, first["codebook"])
         coder = assignment.coder(coder)
-        sheet = _Sheet(assignment, path, coder, text)
+        sheet = _Sheet(assignment, path, coder)
         with assignment.store.changing():
             stored = {(code.item, code.category): code.level for code in assignment.codes(coder)}
             new = [code for code in sheet.codes if (code.item, code.category) not in stored]
@@ -83,7 +82,7 @@ def _check_wording(assignment: Assignment, path: Path, key: str) -> None:
 class _Sheet:
     """The codes in a file, each with where it stands."""
 
-    def __init__(self, assignment: Assignment, path: Path, coder: str, text: str) -> None:
+    def __init__(self, assignment: Assignment, path: Path, coder: str) -> None:
         self._assignment, self._suffix = assignment, path.suffix.lower()
         self._items = {item_mark(assignment.sample.seed, item): item for item in assignment.items}
         self._texts = {_letters(text_cells(i, self._suffix)[0]) for i in assignment.items}
@@ -94,7 +93,7 @@ class _Sheet:
         columns = headings(assignment.codebook)
         required = {**_REQUIRED, **dict.fromkeys(columns.values(), ())}
         faults = []
-        for row in parse_table(text, path.name, required, {"text": ()}):
+        for row in read_table(path, required, {"text": ()}):
             if not any(row[column] for column in required):
                 continue  # a remark below the table
             place = f"{'row' if self._suffix == '.xlsx' else 'line'} {row.line}"
