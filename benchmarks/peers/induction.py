@@ -32,12 +32,10 @@ class Run(NamedTuple):
 def induction(bench):
     study = bench.new_folder()
     Study(study).add(write_hearings(bench.new_folder() / "hearings", _HEARINGS, _ITEMS))
-    with StudyStore(study) as store:
-        tuning = [each.text for each in sample_segments(store, Settings(), "tuning")]
     runs, looks = defaultdict(list), 0
     heading("cdqi's billed tokens, in millions", "Seed", "Verdict", "Sealed α (true)", *_STEPS)
     for seed in SEEDS:
-        own, look = run_cdqi(bench, shutil.copytree(study, bench.new_folder() / "s"), tuning, seed)
+        own, look, tuning = run_cdqi(bench, shutil.copytree(study, bench.new_folder() / "s"), seed)
         looks += look
         job = {"raters": RATERS, "texts": tuning, "wordings": WORDINGS, "goal": own.alpha}
         peers = *run_loop(bench, job, seed), *run_gepa(bench, job, seed)
@@ -46,12 +44,13 @@ def induction(bench):
     _compare(runs, looks)
 
 
-def run_cdqi(bench, study, tuning, seed):
-    """Its search, with any look that failed, and the tokens of its last look."""
+def run_cdqi(bench, study, seed):
+    """Its search, with any look that failed; the tokens of its last look; its tuning texts."""
     models = SimulatedModels(seed)
     options = ["--from", bench.codebook, "--max-rounds", str(_ROUNDS), "--study", study]
     result, bill = bench.cdqi(models, RATERS, "induce", *options)
     with StudyStore(study) as store:
+        tuning = [each.text for each in sample_segments(store, Settings(), "tuning")]
         last_look = [each.text for each in store.ledger.numbered(result["look"]).segments]
     steps = _by_step(bill, set(map(_opening, tuning)), set(map(_opening, last_look)))
     categories = load_codebook(Path(result["codebook"])).categories
@@ -60,17 +59,11 @@ def run_cdqi(bench, study, tuning, seed):
     row(seed, result["verdict"], f"{result['alpha']:.3f} ({alpha:.3f})", *millions)
     look = steps["Last look"]
     tokens = bill.tokens - look.tokens, bill.uncached_tokens - look.uncached_tokens
-    return Run(*tokens, models.rewordings.total(), alpha), look.tokens
+    return Run(*tokens, models.rewordings.total(), alpha), look.tokens, tuning
 
 
 def run_loop(bench, job, seed):
-    """The three loops take the same steps, so the cheapest is run and gives the others' bills."""
-    models = SimulatedModels(seed)
-    result, bill = bench.peer(models, "langchain_loop", "induce", **job, most=_MOST_CANDIDATES)
-    best = _run(bill, models, result)
-    # With the wording first, no two ratings share a prefix that is long enough to cache.
-    ratings = bill.where(lambda prompt: "new_instruction" not in prompt)
-    reworded = best._replace(tokens=bill.tokens - ratings.tokens + ratings.uncached_tokens)
+    result, best, reworded = _run_peer(bench, "langchain_loop", job, seed)
     read, written = result["repeated"].values()
     whole = reworded._replace(
         tokens=reworded.tokens + CACHED_PRICE * read + written,
@@ -82,15 +75,23 @@ def run_loop(bench, job, seed):
 
 
 def run_gepa(bench, job, seed):
-    for name, first in (("GEPA", False), ("GEPA, segment first", True)):
-        models, options = SimulatedModels(seed), {"seed": seed, "segment_first": first}
-        result, bill = bench.peer(models, "dspy_programs", "induce", **job, **options)
-        yield name, _run(bill, models, result)
+    _, best, default = _run_peer(bench, "dspy_programs", job, seed)
+    yield "GEPA", default
+    yield "GEPA, segment first", best
 
 
-def _run(bill, models, result):
+def _run_peer(bench, driver, job, seed):
+    """Its result, its run with the segment first, and the same run with the wording first.
+
+    The order changes no answer. With the wording first, no two ratings share a prefix that is long
+    enough to cache, so that bill follows from this one.
+    """
+    models = SimulatedModels(seed)
+    result, bill = bench.peer(models, driver, "induce", **job, seed=seed, most=_MOST_CANDIDATES)
     alpha = _true_alpha(result["wordings"].values())
-    return Run(bill.tokens, bill.uncached_tokens, models.rewordings.total(), alpha)
+    run = Run(bill.tokens, bill.uncached_tokens, models.rewordings.total(), alpha)
+    ratings = bill.where(lambda prompt: "new_instruction" not in prompt)
+    return result, run, run._replace(tokens=bill.tokens - ratings.tokens + ratings.uncached_tokens)
 
 
 def _by_step(bill, tuning, last_look):

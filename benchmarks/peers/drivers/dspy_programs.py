@@ -70,7 +70,7 @@ def score_jointly(job):
 def induce(job):
     """One run of GEPA for each category, weakest first, on half of the tuning set against half."""
     raters = [_model(job, name) for name in job.raters]
-    dspy.configure(adapter=InstructionsLast() if job.segment_first else None)
+    dspy.configure(adapter=InstructionsLast())
     examples, wordings = _examples(job), dict(job.wordings)
     waiting = sorted(wordings, key=lambda name: true_alpha(wordings[name]))
     while waiting:
@@ -119,4 +119,6 @@ def _examples(job):
 
 def _score(job, program):
     dspy.configure(lm=_model(job, job.model))
-    return [dict(each) if each else {} for each in program.batch(_examples(job))]
+    # By default the tenth failed row ends the batch, which would leave nothing to time.
+    rows = program.batch(_examples(job), max_errors=len(job.texts) + 1)
+    return [dict(each) if each else {} for each in rows]
