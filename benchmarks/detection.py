@@ -90,7 +90,8 @@ def mpnet_classifier():
     model = SentenceTransformer(ENGLISH_EMBEDDER)
     rows = [row for path in sorted(TRAINING.glob("*.csv")) for row in read(path)]
     classifier = GridSearchCV(
-        LogisticRegression(class_weight="balanced", max_iter=1000), {"C": [0.3, 1, 3, 10, 30]}
+        LogisticRegression(class_weight="balanced", max_iter=1000),
+        {"alpha": 1 / np.array([0.3, 1, 3, 10, 30])},
     )
     classifier.fit(model.encode([r["text"] for r in rows]), [r["is_argument"] for r in rows])
     return lambda windows: classifier.predict_proba(model.encode([w.text for w in windows]))[:, 1]

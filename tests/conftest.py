@@ -1,3 +1,4 @@
+import signal
 from contextlib import ExitStack
 from pathlib import Path
 
@@ -10,6 +11,8 @@ from tests.simulated import Brain, write_corpus
 
 settings.register_profile("seeded", derandomize=True, max_examples=50, deadline=None, database=None)
 settings.load_profile("seeded")
+# A shell starts a background job deaf to Ctrl-C, and the commands under test would inherit that.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.fixture(scope="session")

@@ -43,7 +43,7 @@ def word_vectors():
     return dict(zip(words, vectors / np.linalg.norm(vectors, axis=1, keepdims=True), strict=True))
 
 
-def fit(examples, vectors, inverse_penalty, share=0.5):
+def fit(examples, vectors, penalty, share=0.5):
     """Logistic regression, with the intercept set for this share of positive cases.
 
     Words enter as their vectors, so a word that no training text holds gets a weight too.
@@ -57,7 +57,7 @@ def fit(examples, vectors, inverse_penalty, share=0.5):
     nothing = np.zeros_like(vectors["the"])
     lookup = {WORD + word: vector for word, vector in vectors.items()}
     meanings = [sum(v * lookup.get(name, nothing) for name, v in each.items()) for each in features]
-    model = LogisticRegression(C=inverse_penalty, class_weight="balanced", tol=1e-8, max_iter=2000)
+    model = LogisticRegression(alpha=penalty, class_weight="balanced", tol=1e-8, max_iter=2000)
     model.fit(np.hstack([named, meanings]), labels)
     of_names, direction = np.split(model.coef_[0], [named.shape[1]])
     weights = dict(zip(columns.feature_names_, of_names, strict=True))
@@ -82,9 +82,9 @@ def main():
     arguments = [row for row in rows if row["is_argument"] == "1"]
     texts = [(argument_features(sentences(r["text"])), r["is_argument"] == "1") for r in rows]
     sides = [(stance_features(r["text"], r["topic"]), r["stance"] == "for") for r in arguments]
-    argument, argument_words = fit(texts, vectors, 0.1, ARGUMENT_SHARE)
-    stance, stance_words = fit(sides, vectors, 0.5)
-    topic, _ = fit(topic_examples(arguments), vectors, 0.1)
+    argument, argument_words = fit(texts, vectors, 10, ARGUMENT_SHARE)
+    stance, stance_words = fit(sides, vectors, 2)
+    topic, _ = fit(topic_examples(arguments), vectors, 10)
     weights = {"argument": argument, "topic": topic, "stance": stance}
     (PACKAGE / "weights.json").write_text(json.dumps(weights, indent=1) + "\n", encoding="utf-8")
     with (PACKAGE / "word_weights.csv").open("w", encoding="utf-8", newline="") as file:

@@ -155,7 +155,7 @@ def test_a_scheduler_that_goes_away_ends_the_run():
 
 def test_a_worker_with_other_weights_is_refused(tiny):
     with pytest.raises(InputError, match="other weights"):
-        _model_on_worker(str(tiny), "0" * 16)
+        _model_on_worker(str(tiny), "0" * 16, False)
 
 
 def test_without_dask_or_a_scheduler_the_remedy_is_named(monkeypatch, serving):
@@ -163,5 +163,5 @@ def test_without_dask_or_a_scheduler_the_remedy_is_named(monkeypatch, serving):
     with pytest.raises(InputError, match="No Dask scheduler answers"):
         list(Cluster(serving().url).map(Path, ["a"]))
     monkeypatch.setitem(sys.modules, "distributed", None)
-    with pytest.raises(InputError, match=r"cdqi\[cluster\]"):
+    with pytest.raises(InputError, match=r"dask\[distributed\]"):
         list(Cluster("unused").map(Path, ["a"]))

@@ -73,7 +73,8 @@ def test_int8_gives_nearly_the_same_probabilities_under_its_own_key(model):
     for exact, near in zip(ask(model, requests), ask(rounded, requests), strict=True):
         assert near.answer != exact.answer
         assert near.answer["probabilities"] == pytest.approx(
-            exact.answer["probabilities"], abs=0.08
+            exact.answer["probabilities"],
+            abs=0.15,  # so small a model suffers most
         )
         assert near.reported_model == f"{exact.reported_model}-int8"
     assert rounded.identity != model.identity

@@ -19,6 +19,7 @@ _DOUBT = 0.3  # a confidence within this of one half
 _FOLDS = 5  # and so the fewest examples of each kind to learn from
 _SHAPE_SCALE = 0.2  # brings lengths to about the spread of an embedding's main directions
 _EMBEDDED_AT_ONCE = 2000
+_PENALTIES = (1 / 0.3, 1, 1 / 3, 0.1)
 
 
 class CascadeDetector:
@@ -131,7 +132,7 @@ def _learnt(features: NDArray[np.float32], found: Confidences) -> Confidences:
 
     labelled = ~np.isnan(found)
     search = GridSearchCV(
-        LogisticRegression(max_iter=1000), {"C": [0.3, 1, 3, 10]}, scoring="neg_log_loss", cv=_FOLDS
+        LogisticRegression(max_iter=1000), {"alpha": _PENALTIES}, scoring="neg_log_loss", cv=_FOLDS
     )
     search.fit(features[labelled], found[labelled] > 0.5)
     return np.asarray(search.predict_proba(features)[:, 1], dtype=float)

@@ -107,7 +107,9 @@ class Connection:
             if (response := self._last.response) is not None:
                 fault = fault_of_response(response.status_code, response.headers, response.text)
             else:
-                fault = fault_of_transport(error) or Fault(Kind.UNSUPPORTED, str(error))
+                # The clients fill caches on first use, and two threads can collide in one.
+                unsent = Kind.SERVER if type(error) is RuntimeError else Kind.UNSUPPORTED
+                fault = fault_of_transport(error) or Fault(unsent, str(error))
         raise fault  # outside the handler, so that no traceback shows the client's error
 
     def hide(self, text: str) -> str:

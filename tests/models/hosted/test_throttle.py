@@ -9,6 +9,7 @@ from threading import Barrier
 import pytest
 
 from cdqi.errors import InputError
+from cdqi.models.hosted.connection import Connection
 from cdqi.models.hosted.throttle import FIRST_WINDOW, Limits
 from tests.models.hosted.asking import GOOD, ask, connect, questions
 from tests.servers import Fault
@@ -82,6 +83,20 @@ def test_timeouts_that_come_together_halve_the_window_once():
     for ticket in [limits.send(0) for _ in range(8)]:
         limits.timed_out(ticket)
     assert limits.window == FIRST_WINDOW // 2
+
+
+def test_a_request_that_collides_with_another_inside_the_client_is_sent_again(start, monkeypatch):
+    attempts, invoke = count(), Connection._invoke
+
+    def colliding(*arguments):
+        if not next(attempts):
+            raise RuntimeError("dictionary changed size during iteration")
+        return invoke(*arguments)
+
+    monkeypatch.setattr(Connection, "_invoke", colliding)
+    server = start(lambda _: GOOD)
+    assert ask(connect(server, "ollama"), questions(1))[0].answer == GOOD
+    assert len(server.calls) == 1
 
 
 def test_a_willing_server_is_sent_far_more_than_eight_at_once(start):

@@ -73,7 +73,7 @@ def test_a_failure_has_its_cause_and_an_empty_score(exported):
 def test_every_format_has_every_table_and_the_dictionary_describes_it(exported):
     described = table(exported, "dictionary").groupby("table").column.agg(list).to_dict()
     assert {"proxy", "validation", "stability", "comparison", "arguments", "groups"} <= {*described}
-    sheets = pd.read_excel(exported[1] / "tables.xlsx", sheet_name=None)
+    sheets = pd.read_excel(exported[1] / "tables.xlsx", sheet_name=None, engine="openpyxl")
     for name, headings in described.items():
         frames = table(exported, name), pd.read_csv(exported[1] / f"{name}.csv"), sheets[name]
         assert all(list(each.columns) == headings for each in frames)
