@@ -33,7 +33,7 @@ def consensus(levels: Floats, scale: Sequence[float], nominal: bool) -> Floats:
     mean, first = mean_of_present(levels, 1), levels[np.arange(len(levels)), present.argmax(1)]
     nudged = np.nan_to_num(mean + 1e-6 * (first - mean))
     nearest = values[np.abs(nudged[:, None] - values).argmin(axis=1)]
-    return np.where(present.any(axis=1), nearest, np.nan)
+    return np.asarray(np.where(present.any(axis=1), nearest, np.nan))
 
 
 def alpha_of(ratings: Ratings) -> tuple[float | None, Interval | None, str | None]:

@@ -94,7 +94,7 @@ class _Sample:
     def __init__(
         self, columns: list[Floats], clusters: Sequence[str] | None, weights: Floats | None
     ) -> None:
-        kept = np.flatnonzero(np.isfinite(columns).all(axis=0))
+        kept = np.flatnonzero(np.isfinite(np.array(columns)).all(axis=0))
         # Means that are equal on paper must tie, whatever order they were summed in.
         self.columns = [np.round(column[kept], 10) for column in columns]
         self.size = len(kept)

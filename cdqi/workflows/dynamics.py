@@ -69,7 +69,8 @@ def dynamics(folder: Path, job: DynamicsJob, terms: Terms, progress: Progress) -
             left_out=run.plan.left_out,
             cost=None if crew.meter.unpriced else crew.meter.cost,
         )
-        saved = SavedRun(figures, *([(t.id, t.key) for t in own] for own in run.plan.sides))
+        keys, *against = ([(t.id, t.key) for t in own] for own in run.plan.sides)
+        saved = SavedRun(figures, keys, against[0] if against else [])
         saved.save(study)
         return saved.result(folder)
 

@@ -60,7 +60,8 @@ def _by_density(tree: csr_array, smallest: int) -> Labels:
     shared = np.full(len(labels), OUTLIER)
     np.maximum.at(shared, copies, labels)
     # HDBSCAN never makes just one cluster, but enough copies are a narrative even with no other.
-    return np.where(shared[copies] == OUTLIER, labels.max() + 1 + copies, shared[copies])
+    lone = labels.max() + 1 + copies
+    return np.asarray(np.where(shared[copies] == OUTLIER, lone, shared[copies]))
 
 
 def _by_threshold(tree: csr_array, threshold: float) -> Labels:
