@@ -160,6 +160,14 @@ def _save_tables(corpus: Corpus, options: AddOptions) -> bool:
         "metadata": options.metadata,
         "speakers": options.speakers,
     }
+    for paths in given.values():
+        first: dict[str, Path] = {}
+        for path in paths:
+            if (other := first.setdefault(path.name, path)).resolve() != path.resolve():
+                raise InputError(
+                    f"{other} and {path} have the same file name, so one table would replace the "
+                    "other. Rename one."
+                )
     tables = [(k, path.name, read_lookup_table(path, k)) for k in given for path in given[k]]
     for kind, name, rows in tables:
         if kind == "metadata":

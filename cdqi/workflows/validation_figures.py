@@ -21,6 +21,7 @@ from cdqi.workflows.held_out import drafting_transcripts
 from cdqi.workflows.human_validity import human_validity
 from cdqi.workflows.independence import Independence
 from cdqi.workflows.proxy_result import PROXY, Proxy
+from cdqi.workflows.score_result import require_representative
 from cdqi.workflows.stability import MOST_GROUPS, TITLES, check_result, group_differences
 from cdqi.workflows.validation_inputs import stored_inputs
 from cdqi.workflows.validation_result import (
@@ -106,7 +107,8 @@ class _Evidence:
     def _groups(self, field: str) -> Mapping[Group, Sequence[ScoreTable]]:
         try:
             grouping = Grouping(self.study, [field], self.scoring.method.unit, self._ids)
-        except InputError as error:  # a field given earlier, of transcripts since left out
+            require_representative(self.scoring, grouping)
+        except InputError as error:  # or a field given earlier, of transcripts since left out
             self.notes.append(str(error))
             return {}
         return grouping.divide(self.table)

@@ -98,6 +98,18 @@ def test_a_speakers_table_applies_now_and_later_and_a_corrected_one_undoes_it(st
         assert (second.party, "majority" in second.details) == ("Green", False)
 
 
+def test_two_tables_with_one_file_name_do_not_replace_each_other(study, tmp_path):
+    for house in ("lower", "upper"):
+        (tmp_path / house).mkdir()
+    lower = table(tmp_path / "lower", "speaker,party\nMember A,Red")
+    upper = table(tmp_path / "upper", "speaker,party\nMember B,Blue")
+    with pytest.raises(InputError, match="same file name"):
+        study.add(speakers=[lower, upper])
+    assert [turn.party for turn in stored(study, "meeting0").turns[:2]] == [None, None]
+    study.add(speakers=[lower, lower, upper.rename(tmp_path / "upper.csv")])
+    assert [turn.party for turn in stored(study, "meeting0").turns[:2]] == ["Red", "Blue"]
+
+
 def test_a_workbook_with_typed_dates_follows_the_metadata_tables_dates(study, tmp_path):
     book = Workbook()
     book.active.append(["Speaker", "Party", "From", "To", "District"])

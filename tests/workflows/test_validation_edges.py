@@ -156,6 +156,24 @@ def test_sampled_scores_are_compared_only_where_there_are_some(original, tmp_pat
     assert "of a sample" in result.notes[0]
 
 
+def test_a_sample_is_compared_only_by_the_groups_that_it_was_drawn_for(original, tmp_path):
+    options = {"unit": "speech", "by": "speaker", "precision": 1}
+    study = scored(original, tmp_path, lambda model, true: true, 3, 6, **options)
+    result = study.validate(by="speaker,transcript")
+    assert {each.field for each in result.groups} == {"speaker"}
+    assert "would misrepresent other groups" in " ".join(result.notes)
+
+
+def test_an_export_says_when_its_validation_is_out_of_date(study, original, tmp_path):
+    def notes():
+        return " ".join(study.export(tmp_path / "methods.txt", overwrite=True).notes)
+
+    study.validate()
+    assert "cdqi validate" not in notes()
+    code(study, "a", 1, codebook=original[0] / "mine.yaml")
+    assert "cdqi validate" in notes()
+
+
 @pytest.mark.parametrize("change", ["scores", "codes", "proxy"])
 def test_a_stored_result_knows_when_it_is_out_of_date(study, original, tmp_path, change):
     codebook, result = original[0] / "mine.yaml", study.validate(by="transcript")
