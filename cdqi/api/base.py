@@ -1,6 +1,6 @@
 """What every part of `Study` shares."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from os import PathLike
 from pathlib import Path
 
@@ -21,7 +21,7 @@ class StudyFolder:
         dry_run: bool = False,
     ) -> None:
         """With `dry_run`, a job raises `DryRun` where it would start to ask; see `forecast`."""
-        self.folder = Path(folder).expanduser()
+        self.folder = as_path(folder)
         self.half_price, self.cluster, self.dry_run = half_price, cluster, dry_run
 
     def _terms(self, yes: Yes, budget: float | None) -> Terms:
@@ -29,6 +29,13 @@ class StudyFolder:
         return Terms(confirm, budget, self.dry_run, self.half_price, self.cluster)
 
 
+def as_path(given: AnyPath) -> Path:
+    return Path(given).expanduser()
+
+
 def as_paths(given: Paths) -> list[Path]:
-    several = [given] if isinstance(given, str | PathLike) else given
-    return [Path(path).expanduser() for path in several]
+    return list(map(as_path, [given] if isinstance(given, str | PathLike) else given))
+
+
+def several(given: str | Sequence[str]) -> Sequence[str]:
+    return [given] if isinstance(given, str) else given

@@ -1,9 +1,8 @@
 """Sheets for human coders."""
 
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from cdqi.api.base import AnyPath, StudyFolder
+from cdqi.api.base import AnyPath, StudyFolder, as_path
 
 if TYPE_CHECKING:
     from cdqi.workflows.coding_export import Exported
@@ -17,7 +16,7 @@ class CodingMethods(StudyFolder):
         from cdqi.workflows.coding import CodingJob
         from cdqi.workflows.coding_export import export_sheet
 
-        return export_sheet(self.folder, CodingJob(**sample), Path(path))
+        return export_sheet(self.folder, CodingJob(**sample), as_path(path))
 
     def import_sheet(
         self, path: AnyPath, coder: str, *, replace: bool = False, **sample: Any
@@ -25,10 +24,12 @@ class CodingMethods(StudyFolder):
         from cdqi.workflows.coding import CodingJob
         from cdqi.workflows.coding_import import import_sheet
 
-        return import_sheet(self.folder, CodingJob(**sample), Path(path), coder, replacing=replace)
+        return import_sheet(
+            self.folder, CodingJob(**sample), as_path(path), coder, replacing=replace
+        )
 
     def write_human_ratings(self, path: AnyPath, **sample: Any) -> WrittenRatings:
         from cdqi.workflows.coding import CodingJob
         from cdqi.workflows.coding_ratings import write_ratings
 
-        return write_ratings(self.folder, CodingJob(**sample), Path(path))
+        return write_ratings(self.folder, CodingJob(**sample), as_path(path))

@@ -3,10 +3,9 @@
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import nullcontext
 from dataclasses import dataclass
-from pathlib import Path
 from typing import TYPE_CHECKING
 
-from cdqi.api.base import AnyPath, Paths, Yes, as_paths
+from cdqi.api.base import AnyPath, Paths, Yes, as_path, as_paths, several
 from cdqi.api.papers import PaperMethods
 from cdqi.errors import InputError
 
@@ -41,7 +40,7 @@ def read(
     """How files parse. Needs no study, but uses the profiles saved in one if it is named."""
     from cdqi.workflows.parsing import read_each, transcript_reader
 
-    folder = None if study is None else Path(study).expanduser()
+    folder = None if study is None else as_path(study)
     reader = transcript_reader(folder, columns, as_paths(profiles))
     reading = Reading([], [], [])
     for _, transcripts in read_each(as_paths(paths), reader, reading.refused, reading.skipped):
@@ -95,7 +94,7 @@ class CorpusMethods(PaperMethods):
         from cdqi.workflows.adding import remove_transcripts
 
         with StudyStore(self.folder) as study, study.long_run():
-            return remove_transcripts(study, [ids] if isinstance(ids, str) else ids)
+            return remove_transcripts(study, several(ids))
 
     def profile(
         self,
@@ -165,7 +164,7 @@ def _conditions(where: Where) -> list[Condition]:
 
     if isinstance(where, Mapping):
         where = [f"{field}={alternatives(value)}" for field, value in where.items()]
-    return [parse_condition(each) for each in ([where] if isinstance(where, str) else where)]
+    return [parse_condition(each) for each in several(where)]
 
 
 def _listed(given: str | Sequence[str]) -> list[str]:

@@ -2,10 +2,9 @@
 
 from collections.abc import Sequence
 from contextlib import nullcontext
-from pathlib import Path
 from typing import TYPE_CHECKING
 
-from cdqi.api.base import AnyPath, StudyFolder
+from cdqi.api.base import AnyPath, StudyFolder, as_path, several
 from cdqi.errors import InputError
 
 if TYPE_CHECKING:
@@ -22,7 +21,7 @@ class ExportMethods(StudyFolder):
         from cdqi.workflows.comparing import compare
 
         with StudyStore(self.folder) as study:
-            names = [name for each in scores for name in _several(each)]
+            names = [name for each in scores for name in several(each)]
             return compare(study, names, by_meaning=by_meaning)
 
     def export(
@@ -43,7 +42,7 @@ class ExportMethods(StudyFolder):
 
         if scores and codebook:
             raise InputError("Scores have their own codebook. Give only --scores or --codebook.")
-        destination = Destination.of(Path(output).expanduser(), _several(formats), overwrite)
+        destination = Destination.of(as_path(output), several(formats), overwrite)
         needs_scores = not set(destination.formats) <= set(CODEBOOK_FORMATS)
         needs_study = needs_scores or pseudonyms or not codebook
         with StudyStore(self.folder) if needs_study else nullcontext() as study:
@@ -52,7 +51,7 @@ class ExportMethods(StudyFolder):
                 study,
                 scores=scores,
                 codebook=str(codebook) if codebook else None,
-                by=_several(by),
+                by=several(by),
                 pseudonyms=pseudonyms,
                 needs_scores=needs_scores,
             )
@@ -79,15 +78,11 @@ class ExportMethods(StudyFolder):
         """Keep a REFI-QDA or YAML codebook in the study, as YAML."""
         from cdqi.workflows.codebook_import import import_codebook
 
-        return import_codebook(self.folder, Path(file).expanduser(), name)
+        return import_codebook(self.folder, as_path(file), name)
 
     @staticmethod
     def replicate(bundle: AnyPath, *, sha256: str | None = None) -> Replication:
         """Recompute a bundle's figures. It needs no study, key or model."""
         from cdqi.report.exports.replication import replicate
 
-        return replicate(Path(bundle).expanduser(), sha256)
-
-
-def _several(given: str | Sequence[str]) -> Sequence[str]:
-    return [given] if isinstance(given, str) else given
+        return replicate(as_path(bundle), sha256)

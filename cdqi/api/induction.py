@@ -4,7 +4,7 @@ from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from cdqi.api.base import AnyPath, Paths, StudyFolder, Yes, as_paths
+from cdqi.api.base import AnyPath, Paths, StudyFolder, Yes, as_path, as_paths
 
 if TYPE_CHECKING:
     from cdqi.agents.progress import Progress
@@ -67,7 +67,7 @@ class InductionMethods(StudyFolder):
         from cdqi.agents.progress import Progress
         from cdqi.workflows.merging import merge
 
-        path, terms = Path(output).expanduser() if output else None, self._terms(yes, budget)
+        path, terms = as_path(output) if output else None, self._terms(yes, budget)
         return merge(self.folder, codebooks, path, settings, terms, progress or Progress())
 
     def demo(self, progress: Progress | None = None) -> InductionResult:

@@ -2,10 +2,9 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from pathlib import Path
 from typing import TYPE_CHECKING
 
-from cdqi.api.base import AnyPath, StudyFolder
+from cdqi.api.base import AnyPath, StudyFolder, as_path
 
 if TYPE_CHECKING:
     from cdqi.tools.agreement import Agreement
@@ -25,7 +24,7 @@ def agreement(
     from cdqi.tools.agreement import measure_agreement
     from cdqi.workflows.ratings_file import read_ratings
 
-    return measure_agreement(read_ratings(Path(ratings), level, order))
+    return measure_agreement(read_ratings(as_path(ratings), level, order))
 
 
 class ReliabilityMethods(StudyFolder):

@@ -1,10 +1,9 @@
 """The HTML report."""
 
 from collections.abc import Sequence
-from pathlib import Path
 from typing import TYPE_CHECKING
 
-from cdqi.api.base import AnyPath, StudyFolder
+from cdqi.api.base import AnyPath, StudyFolder, as_path, several
 
 if TYPE_CHECKING:
     from cdqi.report.pages.writing import ReportFile
@@ -28,6 +27,6 @@ class ReportMethods(StudyFolder):
         """
         from cdqi.report.pages.writing import write_report
 
-        fields = [by] if isinstance(by, str) else by
-        path = Path(output).expanduser()
-        return write_report(self.folder, path, scores, fields, pseudonyms, megabytes)
+        return write_report(
+            self.folder, as_path(output), scores, several(by), pseudonyms, megabytes
+        )

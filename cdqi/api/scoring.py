@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from cdqi.api.base import Paths, StudyFolder, Yes, as_paths
+from cdqi.api.base import Paths, StudyFolder, Yes, as_paths, several
 
 if TYPE_CHECKING:
     from cdqi.agents.progress import Progress
@@ -40,7 +40,7 @@ class ScoringMethods(StudyFolder):
             unit,
             shortest_speech,
             repeats,
-            _fields(by),
+            several(by),
             selection,
             precision,
         )
@@ -54,7 +54,7 @@ class ScoringMethods(StudyFolder):
 
         with StudyStore(self.folder) as study:
             scoring = study.scorings.find(name)
-            grouping = Grouping(study, _fields(by), scoring.method.unit, scoring.transcripts)
+            grouping = Grouping(study, several(by), scoring.method.unit, scoring.transcripts)
             return score_result(study, scoring, grouping)
 
     def spending(self) -> list[Spending]:
@@ -63,7 +63,3 @@ class ScoringMethods(StudyFolder):
 
         with StudyStore(self.folder) as study:
             return study.judgments.spending()
-
-
-def _fields(by: str | Sequence[str]) -> Sequence[str]:
-    return [by] if isinstance(by, str) else by

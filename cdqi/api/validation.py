@@ -1,10 +1,9 @@
 """The proxy, and the checks of validity."""
 
 from collections.abc import Sequence
-from pathlib import Path
 from typing import TYPE_CHECKING
 
-from cdqi.api.base import AnyPath, Paths, StudyFolder, Yes, as_paths
+from cdqi.api.base import AnyPath, Paths, StudyFolder, Yes, as_path, as_paths, several
 
 if TYPE_CHECKING:
     from cdqi.agents.progress import Progress
@@ -44,12 +43,12 @@ class ValidationMethods(StudyFolder):
             scores=scores,
             judge=judge,
             proxy_precision=proxy_precision,
-            human=None if human is None else Path(human).expanduser(),
+            human=None if human is None else as_path(human),
             with_tuning=with_tuning,
             epsilon=epsilon,
             checks=checks,
             check_units=check_units,
-            by=[by] if isinstance(by, str) else by,
+            by=several(by),
             writer=writer,
             seed=seed,
             fresh=fresh,
@@ -80,7 +79,7 @@ class ValidationMethods(StudyFolder):
         """A random sample of windows for people to label, for `choose_judge`."""
         from cdqi.workflows.window_sheets import export_windows
 
-        return export_windows(self.folder, Path(path).expanduser(), size, seed)
+        return export_windows(self.folder, as_path(path), size, seed)
 
     def choose_judge(
         self,

@@ -6,8 +6,16 @@ from typing import TYPE_CHECKING, Annotated, Literal
 import typer
 
 from cdqi import api
-from cdqi.cli.output import AsJson, StudyFolder, print_json, print_table, reporting_errors, say
-from cdqi.wording import counted, figure, span
+from cdqi.cli.output import (
+    AsJson,
+    StudyFolder,
+    cell,
+    print_json,
+    print_table,
+    reporting_errors,
+    say,
+)
+from cdqi.wording import counted, span
 
 if TYPE_CHECKING:
     from cdqi.tools.agreement import Agreement, CategoryAgreement, Coefficients
@@ -32,7 +40,10 @@ def agreement(
     codebook: Annotated[
         str | None, typer.Option(metavar="NAME", help="Whose run.", show_default="the latest")
     ] = None,
-    part: Annotated[Literal["sealed", "tuning"], typer.Option(help="Which segments.")] = "sealed",
+    part: Annotated[
+        Literal["sealed", "tuning", "scored"],
+        typer.Option(help="A run's segments, or all that `score` rated."),
+    ] = "sealed",
     study: StudyFolder = Path("study"),
     as_json: AsJson = False,
 ) -> None:
@@ -96,7 +107,7 @@ def _show(source: str, figures: Agreement) -> None:
 
 
 def _cell(value: float | None) -> str:
-    return "–" if value is None else figure(value, 3)
+    return cell(value, 3)
 
 
 def _counts(each: Agreement | CategoryAgreement) -> list[object]:

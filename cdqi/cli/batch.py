@@ -8,7 +8,8 @@ import typer
 
 from cdqi.api import Study
 from cdqi.cli import options
-from cdqi.cli.output import AsJson, print_json, print_table, reporting_errors, say
+from cdqi.cli.output import AsJson, print_json, print_table, say
+from cdqi.cli.running import running
 from cdqi.errors import CdqiError, Paused
 from cdqi.wording import dollars, figure
 
@@ -38,15 +39,12 @@ def batch(
     as_json: AsJson = False,
 ) -> None:
     """Run a whole experiment unattended: induction, scoring, validation and comparison."""
-    from cdqi.cli.live_progress import LiveProgress
-
     folder = Study(study, half_price=half_price, cluster=cluster, dry_run=dry_run)
-    with reporting_errors(as_json), LiveProgress() as progress:
+    with running(as_json) as progress:
         if status:
             result = folder.batch_status(plan)
         else:
-            confirm = options.confirming(yes, progress)
-            result = folder.batch(plan, paths or (), yes=confirm, budget=budget, progress=progress)
+            result = folder.batch(plan, paths or (), **options.consent(yes, budget, progress))
     if as_json:
         print_json(result)
     else:

@@ -14,6 +14,7 @@ from cdqi.cli.options import option
 from cdqi.cli.output import (
     AsJson,
     StudyFolder,
+    cell,
     err,
     out,
     plain,
@@ -22,6 +23,7 @@ from cdqi.cli.output import (
     reporting_errors,
     say,
 )
+from cdqi.cli.running import running
 from cdqi.errors import InputError
 from cdqi.wording import counted, figure, span
 
@@ -53,7 +55,7 @@ def list_codebooks(study: StudyFolder = Path("study"), as_json: AsJson = False) 
         print_json({"codebooks": listed, "latest": shelf.latest()})
         return
     rows = [
-        [each.name, each.state, each.version or "", each.categories or "", _alpha(each.alpha)]
+        [each.name, each.state, each.version or "", each.categories or "", cell(each.alpha)]
         for each in listed
     ]
     print_table(["Codebook", "State", "Version", "Categories", "Sealed α"], rows, left=2)
@@ -145,15 +147,11 @@ def merge(
     as_json: AsJson = False,
 ) -> None:
     """Join variants into one codebook: no duplicates, no local examples, both poles defined."""
-    from cdqi.cli.live_progress import LiveProgress
-
-    with reporting_errors(as_json), LiveProgress() as progress:
+    with running(as_json) as progress:
         merged = Study(study, dry_run=dry_run).merge(
             *names,
             output=output,
-            yes=options.confirming(yes, progress),
-            budget=budget,
-            progress=progress,
+            **options.consent(yes, budget, progress),
             language=language,
             writer=writer,
         )
@@ -163,10 +161,6 @@ def merge(
     rows = [[id_, "\n".join(origins)] for id_, origins in merged.categories.items()]
     print_table(["Category", "Made from"], rows, left=2)
     say(f"Read it, then measure it with: cdqi induce --from {merged.codebook}")
-
-
-def _alpha(value: float | None) -> str:
-    return "–" if value is None else figure(value)
 
 
 def _certificate(found: Found) -> str:
@@ -192,7 +186,7 @@ def _show_history(changes: Sequence[Change]) -> None:
     for change in changes:
         heading = [f"v{change.version}", change.category, f"by {change.author}"]
         if (change.alpha_before, change.alpha_after) != (None, None):
-            heading.append(f"α {_alpha(change.alpha_before)} → {_alpha(change.alpha_after)}")
+            heading.append(f"α {cell(change.alpha_before)} → {cell(change.alpha_after)}")
         say(" · ".join(filter(None, heading)), "bold")
         out.print(Padding(plain(change.reason), (0, 0, 1, 3), expand=False))
 

@@ -11,6 +11,7 @@ from cdqi.cli import papers, profile, survey
 from cdqi.cli.options import Cluster, option
 from cdqi.cli.output import AsJson, StudyFolder, print_json, reporting_errors, say
 from cdqi.cli.reading_views import show_added, show_transcript, show_unread
+from cdqi.cli.running import running
 from cdqi.errors import InputError
 from cdqi.wording import counted
 
@@ -74,9 +75,7 @@ def add(
     as_json: AsJson = False,
 ) -> None:
     """Add transcripts, papers and tables to a study, creating it if need be."""
-    from cdqi.cli.live_progress import LiveProgress
-
-    with reporting_errors(as_json), LiveProgress() as progress:
+    with running(as_json) as progress:
         added = api.Study(study, cluster=cluster).add(
             paths or (),
             papers=papers or (),

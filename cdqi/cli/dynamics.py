@@ -10,7 +10,8 @@ import typer
 from cdqi.api import Study
 from cdqi.cli import options
 from cdqi.cli.options import option
-from cdqi.cli.output import AsJson, StudyFolder, reporting_errors
+from cdqi.cli.output import AsJson, StudyFolder
+from cdqi.cli.running import running
 
 if TYPE_CHECKING:
     from cdqi.workflows.dynamics_result import DynamicsResult
@@ -56,9 +57,8 @@ def dynamics(
 ) -> None:
     """Find arguments and narratives, and measure how intense deliberation is and how it moves."""
     from cdqi.cli.dynamics_views import show, show_problems
-    from cdqi.cli.live_progress import LiveProgress
 
-    with reporting_errors(as_json), LiveProgress() as progress:
+    with running(as_json) as progress:
         result = Study(study, half_price=half_price, cluster=cluster, dry_run=dry_run).dynamics(
             paths or (),
             selection=selection,
@@ -72,9 +72,7 @@ def dynamics(
             similarity=similarity,
             alpha=alpha,
             beta=beta,
-            yes=options.confirming(yes, progress),
-            budget=budget,
-            progress=progress,
+            **options.consent(yes, budget, progress),
         )
     if as_json:
         _stream_json(result)

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from cdqi.cli.output import err, print_table, say
+from cdqi.cli.output import cell, err, print_table, say
 from cdqi.wording import counted, dollars, figure
 
 if TYPE_CHECKING:
@@ -70,8 +70,8 @@ def _show_measured(discussions: Sequence[Discussion]) -> None:
         [
             [
                 *(d.id, len(d.arguments), m.narratives if m else _NONE),
-                *map(_cell, (m.structure, m.participation, m.dis) if m else [None] * 3),
-                _cell(d.evolution.trend if d.evolution else None, 3),
+                *map(cell, (m.structure, m.participation, m.dis) if m else [None] * 3),
+                cell(d.evolution.trend if d.evolution else None, 3),
             ]
             for d in discussions
             for m in [d.measures]
@@ -99,7 +99,7 @@ def _show_parts(discussion: Discussion) -> None:
         figures = {name: getattr(measures, name) for name in MEASURES} | evolution.figures
         print_table(
             ["Measure", "Value"],
-            [[_label(name), _cell(value, _digits(name))] for name, value in figures.items()],
+            [[_label(name), cell(value, _digits(name))] for name, value in figures.items()],
         )
         for reason in filter(None, (measures.undefined, evolution.undefined)):
             say(reason)
@@ -161,7 +161,7 @@ def _show_comparison(comparison: Comparison) -> None:
         [
             [
                 *(_label(d.measure), f"{d.first.n}, {d.second.n}", *_means(d)),
-                *(_cell(d.hedges_g), _p(d.t_p), _cell(d.ks), _p(d.ks_p)),
+                *(cell(d.hedges_g), _p(d.t_p), cell(d.ks), _p(d.ks_p)),
             ]
             for d in comparison.differences
         ],
@@ -180,15 +180,11 @@ def _digits(name: str) -> int:
 
 def _means(difference: Difference) -> list[str]:
     digits = _digits(difference.measure)
-    return [_cell(side.mean, digits) for side in (difference.first, difference.second)]
-
-
-def _cell(value: float | None, digits: int = 2) -> str:
-    return _NONE if value is None else figure(value, digits)
+    return [cell(side.mean, digits) for side in (difference.first, difference.second)]
 
 
 def _p(value: float | None) -> str:
-    return "<0.001" if value is not None and value < 0.001 else _cell(value, 3)
+    return "<0.001" if value is not None and value < 0.001 else cell(value, 3)
 
 
 def _short(text: str) -> str:

@@ -7,7 +7,7 @@ import typer
 
 from cdqi.api import Study
 from cdqi.cli import codebook as codebook_commands
-from cdqi.cli.options import option
+from cdqi.cli.options import Pseudonyms, Scores, option
 from cdqi.cli.output import AsJson, StudyFolder, print_json, print_table, reporting_errors, say
 from cdqi.wording import counted
 
@@ -51,14 +51,12 @@ def export(
         list[str] | None,
         option("csv, parquet, xlsx, md, docx, qdc, methods, bundle.", "A,B", "all"),
     ] = None,
-    scores: Annotated[str | None, option("Which stored scores.", "NAME", "the latest")] = None,
+    scores: Scores = None,
     codebook: Annotated[
         str | None, option("This codebook, and the scores made with it.", "NAME_OR_FILE")
     ] = None,
     by: Annotated[list[str] | None, option("Add a table of groups by these fields.", "A,B")] = None,
-    pseudonyms: Annotated[
-        bool, typer.Option("--pseudonyms", help="Replace speakers' names, also inside speech.")
-    ] = False,
+    pseudonyms: Pseudonyms = False,
     overwrite: Annotated[bool, typer.Option("--overwrite", help="Replace existing files.")] = False,
     study: StudyFolder = Path("study"),
     as_json: AsJson = False,

@@ -9,14 +9,14 @@ import typer
 
 from cdqi.api import Study
 from cdqi.cli.corpus import Papers
-from cdqi.cli.options import Budget, Cluster, DryRun, HalfPrice, Panel, Yes, confirming, option
+from cdqi.cli.options import Budget, Cluster, DryRun, HalfPrice, Panel, Yes, consent, option
 from cdqi.cli.output import (
     AsJson,
     StudyFolder,
     err,
     out,
-    reporting_errors,
 )
+from cdqi.cli.running import running
 from cdqi.cli.verdict import exit_code, show_verdict
 from cdqi.errors import AwaitingReview, Paused
 
@@ -74,9 +74,7 @@ def induce(
     as_json: AsJson = False,
 ) -> None:
     """Draft a codebook, refine it until models agree, and certify it on unseen text."""
-    from cdqi.cli.live_progress import LiveProgress
-
-    with reporting_errors(as_json, _PAUSED), LiveProgress() as progress:
+    with running(as_json, _PAUSED) as progress:
         try:
             result = Study(study, half_price=half_price, cluster=cluster, dry_run=dry_run).induce(
                 paths or (),
@@ -84,9 +82,7 @@ def induce(
                 workflow=workflow,
                 from_codebook=from_codebook,
                 interactive=interactive,
-                yes=confirming(yes, progress),
-                budget=budget,
-                progress=progress,
+                **consent(yes, budget, progress),
                 setting=setting,
                 language=language,
                 categories=categories,
@@ -118,9 +114,7 @@ def review(
     as_json: AsJson = False,
 ) -> None:
     """Reopen an interactive run where it paused. No model is asked until you say so."""
-    from cdqi.cli.live_progress import LiveProgress
-
-    with reporting_errors(as_json, _PAUSED), LiveProgress() as progress:
+    with running(as_json, _PAUSED) as progress:
         result = _reviewed(study, name, by, budget, as_json, progress)
     show_verdict(result, as_json)
     raise typer.Exit(exit_code(result))
@@ -129,9 +123,7 @@ def review(
 @app.command()
 def demo(study: StudyFolder = Path("demo-study"), as_json: AsJson = False) -> None:
     """Run the main job on a small invented corpus, with local models and no key."""
-    from cdqi.cli.live_progress import LiveProgress
-
-    with reporting_errors(as_json, _PAUSED), LiveProgress() as progress:
+    with running(as_json, _PAUSED) as progress:
         result = Study(study).demo(progress)
     show_verdict(result, as_json)
     raise typer.Exit(1 if result.failures else 0)

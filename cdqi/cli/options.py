@@ -2,7 +2,7 @@
 
 import sys
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, TypedDict
 
 import typer
 
@@ -23,6 +23,10 @@ Panel = Annotated[
 Selection = Annotated[
     str | None, option("Only this selection, saved by `cdqi corpus --save`.", "NAME")
 ]
+Scores = Annotated[str | None, option("Which stored scores.", "NAME", "the latest")]
+Pseudonyms = Annotated[
+    bool, typer.Option("--pseudonyms", help="Replace speakers' names, also inside speech.")
+]
 Yes = Annotated[bool, typer.Option("--yes", "-y", help="Agree to a paid run.")]
 Budget = Annotated[float | None, option("Agree, and pause before this spend.", "DOLLARS")]
 DryRun = Annotated[
@@ -36,9 +40,17 @@ Cluster = Annotated[
 ]
 
 
-def confirming(yes: bool, progress: LiveProgress) -> Callable[[], bool]:
+class Consent(TypedDict):
+    yes: Callable[[], bool]
+    budget: float | None
+    progress: LiveProgress
+
+
+def consent(yes: bool, budget: float | None, progress: LiveProgress) -> Consent:
+    """The arguments that every job which can spend takes."""
+
     def confirm() -> bool:
         progress.hide()
         return yes or (sys.stdin.isatty() and typer.confirm("Go ahead?", err=True))
 
-    return confirm
+    return {"yes": confirm, "budget": budget, "progress": progress}

@@ -17,7 +17,7 @@ from rich.text import Text
 
 from cdqi.errors import CdqiError, Paused
 from cdqi.terms import DryRun, Forecast, ModelForecast
-from cdqi.wording import dollars, duration
+from cdqi.wording import dollars, duration, figure
 
 AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
 StudyFolder = Annotated[Path, typer.Option("--study", metavar="DIR", help="The study's folder.")]
@@ -36,6 +36,11 @@ def plain(text: object, style: str = "") -> Text:
 def say(text: object, style: str = "", console: Console = out) -> None:
     """A paragraph. It is wrapped only on a terminal, so that logs can be searched."""
     console.print(plain(text, style), soft_wrap=not console.is_terminal)
+
+
+def cell(value: float | None, digits: int = 2) -> str:
+    """A figure in a table, where an undefined one is a dash."""
+    return "–" if value is None else figure(value, digits)
 
 
 def print_table(headings: Sequence[str], rows: Sequence[Sequence[object]], left: int = 1) -> None:

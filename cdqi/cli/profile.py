@@ -8,8 +8,9 @@ import typer
 from cdqi.api import Study
 from cdqi.cli import options
 from cdqi.cli.options import option
-from cdqi.cli.output import AsJson, StudyFolder, print_json, reporting_errors, say
+from cdqi.cli.output import AsJson, StudyFolder, print_json, say
 from cdqi.cli.reading_views import show_unread
+from cdqi.cli.running import running
 from cdqi.wording import counted
 
 app = typer.Typer()
@@ -29,17 +30,14 @@ def profile(
     as_json: AsJson = False,
 ) -> None:
     """Have a model work out an unknown layout, and save it in the study as a profile."""
-    from cdqi.cli.live_progress import LiveProgress
     from cdqi.workflows.profiling import describe
 
-    with reporting_errors(as_json), LiveProgress() as progress:
+    with running(as_json) as progress:
         result = Study(study, dry_run=dry_run).profile(
             paths,
             writer=writer,
             anyway=anyway,
-            yes=options.confirming(yes, progress),
-            budget=budget,
-            progress=progress,
+            **options.consent(yes, budget, progress),
         )
     if as_json:
         print_json(result)

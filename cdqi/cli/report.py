@@ -9,18 +9,14 @@ import typer
 
 from cdqi.api import Study
 from cdqi.api.reports import MEGABYTES
-from cdqi.cli.options import option
+from cdqi.cli.options import Pseudonyms, Scores, option
 from cdqi.cli.output import AsJson, StudyFolder, err, print_json, reporting_errors, say
 from cdqi.wording import counted
 
 app = typer.Typer()
 
-Scores = Annotated[str | None, option("Which stored scores.", "NAME", "the latest")]
 By = Annotated[
     list[str] | None, option("Compare groups by each of these fields.", "A,B", "those that divide")
-]
-Pseudonyms = Annotated[
-    bool, typer.Option("--pseudonyms", help="Replace speakers' names, also inside speech.")
 ]
 
 

@@ -11,6 +11,7 @@ from cdqi.api import Study
 from cdqi.cli import options
 from cdqi.cli.options import option
 from cdqi.cli.output import AsJson, StudyFolder, err, print_json, print_table, reporting_errors, say
+from cdqi.cli.running import running
 from cdqi.wording import counted, dollars, figure, span
 
 if TYPE_CHECKING:
@@ -54,9 +55,7 @@ def score(
     as_json: AsJson = False,
 ) -> None:
     """Apply a codebook to the corpus, and give the C-DQI of each discussion."""
-    from cdqi.cli.live_progress import LiveProgress
-
-    with reporting_errors(as_json), LiveProgress() as progress:
+    with running(as_json) as progress:
         result = Study(study, half_price=half_price, cluster=cluster, dry_run=dry_run).score(
             paths or (),
             codebook=codebook,
@@ -66,9 +65,7 @@ def score(
             by=by or (),
             selection=selection,
             precision=precision,
-            yes=options.confirming(yes, progress),
-            budget=budget,
-            progress=progress,
+            **options.consent(yes, budget, progress),
             panel=panel,
             mode=mode,
             segment_words=segment_words,

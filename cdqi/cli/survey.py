@@ -9,7 +9,8 @@ import typer
 from cdqi.api import Study
 from cdqi.cli import options
 from cdqi.cli.options import option
-from cdqi.cli.output import AsJson, StudyFolder, print_json, print_table, reporting_errors, say
+from cdqi.cli.output import AsJson, StudyFolder, print_json, print_table, say
+from cdqi.cli.running import running
 from cdqi.wording import counted
 
 if TYPE_CHECKING:
@@ -59,9 +60,7 @@ def corpus(
     as_json: AsJson = False,
 ) -> None:
     """Describe the corpus, filter it by fields and keywords, and draw samples."""
-    from cdqi.cli.live_progress import LiveProgress
-
-    with reporting_errors(as_json), LiveProgress() as progress:
+    with running(as_json) as progress:
         result = Study(study).corpus(
             selection=selection,
             where=where or (),

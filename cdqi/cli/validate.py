@@ -10,6 +10,7 @@ from cdqi.api import Study
 from cdqi.cli import options
 from cdqi.cli.options import option
 from cdqi.cli.output import AsJson, StudyFolder, err, print_json, reporting_errors, say
+from cdqi.cli.running import running
 from cdqi.errors import InputError
 from cdqi.wording import counted
 
@@ -61,10 +62,9 @@ def validate(
     as_json: AsJson = False,
 ) -> None:
     """Hold scores against people, an independent judge, and checks that need no labels."""
-    from cdqi.cli.live_progress import LiveProgress
     from cdqi.cli.validation_views import show_validation
 
-    with reporting_errors(as_json), LiveProgress() as progress:
+    with running(as_json) as progress:
         result = Study(study, half_price=half_price, dry_run=dry_run).validate(
             scores,
             judge=judge,
@@ -78,9 +78,7 @@ def validate(
             writer=writer,
             seed=seed,
             fresh=fresh,
-            yes=options.confirming(yes, progress),
-            budget=budget,
-            progress=progress,
+            **options.consent(yes, budget, progress),
         )
     (print_json if as_json else show_validation)(result)
     _exit_after(result.failures)
@@ -100,18 +98,15 @@ def proxy(
     as_json: AsJson = False,
 ) -> None:
     """Give the share of each discussion's three-turn windows that a judge calls good."""
-    from cdqi.cli.live_progress import LiveProgress
     from cdqi.cli.validation_views import show_proxy
 
-    with reporting_errors(as_json), LiveProgress() as progress:
+    with running(as_json) as progress:
         result = Study(study, half_price=half_price, dry_run=dry_run).proxy(
             judge,
             selection=selection,
             precision=proxy_precision,
             seed=seed,
-            yes=options.confirming(yes, progress),
-            budget=budget,
-            progress=progress,
+            **options.consent(yes, budget, progress),
         )
     (print_json if as_json else show_proxy)(result)
     _exit_after(result.failures)
@@ -133,7 +128,6 @@ def choose_judge(
     as_json: AsJson = False,
 ) -> None:
     """Choose the proxy's judge by cross-validation against people's labels."""
-    from cdqi.cli.live_progress import LiveProgress
     from cdqi.cli.validation_views import show_choice, show_sheet
 
     if export:
@@ -143,14 +137,12 @@ def choose_judge(
             sheet = Study(study).export_windows(export, size, seed)
         (print_json if as_json else show_sheet)(sheet)
         return
-    with reporting_errors(as_json), LiveProgress() as progress:
+    with running(as_json) as progress:
         choice = Study(study, dry_run=dry_run).choose_judge(
             labels or (),
             candidates or (),
             seed=seed,
-            yes=options.confirming(yes, progress),
-            budget=budget,
-            progress=progress,
+            **options.consent(yes, budget, progress),
         )
     (print_json if as_json else show_choice)(choice)
     raise typer.Exit(int(any(each.failed for each in choice.candidates) or choice.test.failed > 0))

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from cdqi.cli.output import print_table, say
+from cdqi.cli.output import cell, print_table, say
 from cdqi.tools.alt_test import AltTest
 from cdqi.tools.human_agreement import Match
 from cdqi.tools.spearman import Correlation
@@ -99,10 +99,7 @@ def _show_dynamics(by_category: Mapping[str, Mapping[str, Correlation]]) -> None
     numbered = dict(enumerate(by_category["cdqi"], 1))
     print_table(
         ["ρ with DALiSM", *map(str, numbered)],
-        [
-            [name, *("–" if each.rho is None else figure(each.rho) for each in row.values())]
-            for name, row in by_category.items()
-        ],
+        [[name, *(cell(each.rho) for each in row.values())] for name, row in by_category.items()],
     )
     say(", ".join(f"{n}: {name.replace('_', ' ')}" for n, name in numbered.items()), "dim")
 

@@ -38,6 +38,11 @@ class Method(BaseModel, frozen=True):
     sampled_for: tuple[str, ...] = ()  # the fields that define the groups
     sampled_from: int | None = None  # transcripts
 
+    @property
+    def shape(self) -> tuple[int, int, int]:
+        """Of one unit's cells."""
+        return len(self.codebook.categories), len(self.panel), self.repeats
+
     def represents(self, fields: Sequence[str]) -> bool:
         """Each group of a sample has its own rate, so any other grouping would be biased."""
         return self.precision is None or set(fields) == set(self.sampled_for)
@@ -49,11 +54,6 @@ class Scoring:
     name: str
     method: Method
     transcripts: tuple[str, ...]  # those that the last finished `score` covered
-
-    @property
-    def shape(self) -> tuple[int, int, int]:
-        method = self.method
-        return len(method.codebook.categories), len(method.panel), method.repeats
 
 
 @dataclass(frozen=True)
@@ -154,9 +154,9 @@ class Scorings:
             json.dumps(list(scoring.transcripts if transcripts is None else transcripts)),
         )
         units = tuple(Unit(id_, *unit) for id_, each, _ in rows for unit in json.loads(each))
-        cells = [np.frombuffer(row[2], CELL).reshape(-1, *scoring.shape) for row in rows]
+        cells = [np.frombuffer(row[2], CELL).reshape(-1, *scoring.method.shape) for row in rows]
         method = scoring.method
-        joined = np.concatenate([blank_cells(0, *scoring.shape), *cells])
+        joined = np.concatenate([blank_cells(0, *scoring.method.shape), *cells])
         return ScoreTable(units, method.codebook.categories, method.panel, joined)
 
     def judgment_keys(self, scoring: Scoring, transcript: str) -> NDArray[np.str_]:
@@ -167,7 +167,7 @@ class Scorings:
             transcript,
         )
         keys = [blob[at : at + KEY_BYTES].hex() for at in range(0, len(blob), KEY_BYTES)]
-        return np.array(keys, dtype=np.str_).reshape(-1, *scoring.shape)
+        return np.array(keys, dtype=np.str_).reshape(-1, *scoring.method.shape)
 
     def texts(self, units: Sequence[Unit]) -> list[str]:
         """Exactly what the raters read."""

@@ -16,11 +16,11 @@ Mode = Literal["isolated", "joint"]
 Dollars = Annotated[float, Field(ge=0, allow_inf_nan=False)]
 
 
-class _Section(BaseModel):
+class Section(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid")
 
 
-class PriceSettings(_Section):
+class PriceSettings(Section):
     """US dollars per million tokens."""
 
     input: Dollars
@@ -29,7 +29,7 @@ class PriceSettings(_Section):
     cache_write: Dollars | None = None
 
 
-class ModelSettings(_Section):
+class ModelSettings(Section):
     key_variable: str | None = None
     concurrency: Annotated[int, Field(ge=1, le=256)] = 64
     timeout: Annotated[float, Field(gt=0)] = 180
@@ -38,7 +38,7 @@ class ModelSettings(_Section):
     price: PriceSettings | None = None
 
 
-class Settings(_Section):
+class Settings(Section):
     setting: Text | None = None
     language: Text = "en"
     panel: str | tuple[str, ...] = "local"

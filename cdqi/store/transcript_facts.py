@@ -52,13 +52,4 @@ class Facts:
         return {int(length): int(totals[length]) for length in totals.nonzero()[0]}
 
     def _column(self, column: str) -> list[tuple[str, bytes]]:
-        self._complete()
         return self._database.rows(f"SELECT transcript, {column} FROM transcript_facts ORDER BY 1")
-
-    def _complete(self) -> None:
-        """A study from before this table existed has transcripts without a row in it."""
-        missing = "SELECT id FROM transcripts EXCEPT SELECT transcript FROM transcript_facts"
-        for (id_,) in self._database.rows(missing):
-            [(content,)] = self._database.rows("SELECT content FROM transcripts WHERE id = ?", id_)
-            with self._database.transaction() as connection:
-                save_facts(connection, TRANSCRIPT.validate_json(content))

@@ -19,6 +19,12 @@ def row_means(scores: Floats) -> Floats:
     return np.where(given > 0, np.nansum(scores, axis=1) / np.maximum(given, 1), np.nan)
 
 
+def commonest(scores: Floats) -> Floats:
+    """Each unit's commonest score. A tie goes to the earliest rater's."""
+    votes = (scores[:, :, None] == scores[:, None, :]).sum(axis=2)
+    return np.asarray(scores[np.arange(len(scores)), votes.argmax(axis=1)])
+
+
 def level_counts(scores: Floats, levels: Floats) -> Ints:
     """Units × levels: how many raters chose each."""
     unit, rater = np.nonzero(np.isfinite(scores))

@@ -11,8 +11,8 @@ from statistics import fmean
 import numpy as np
 
 from cdqi.tools.alpha import Floats
-from cdqi.tools.jackknife import Interval, standard_error, t_quantile
-from cdqi.tools.spearman import kish_degrees, ratio_or_zero
+from cdqi.tools.jackknife import Interval, kish_degrees, standard_error, t_quantile
+from cdqi.tools.spearman import ratio_or_zero
 
 FEWEST_CODES = 10
 

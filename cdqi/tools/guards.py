@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from cdqi.tools.alpha import Floats, krippendorff_alpha, pairable
-from cdqi.tools.coefficients import row_means, spearman_brown, spearman_rho
+from cdqi.tools.coefficients import commonest, row_means, spearman_brown, spearman_rho
 from cdqi.tools.length import alpha_without_length
 from cdqi.tools.ratings import Metric, Ratings
 
@@ -106,6 +106,5 @@ def _association(scores: Floats, metric: Metric) -> float:
 
 def _consensus(scores: Floats, metric: Metric) -> Floats:
     if metric == "nominal":
-        support = (scores[:, :, None] == scores[:, None, :]).sum(axis=2)
-        return np.asarray(scores[np.arange(len(scores)), support.argmax(axis=1)])
+        return commonest(scores)
     return np.round(row_means(scores - row_means(scores.T)), 10)

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from cdqi.tools.alpha import Floats
+from cdqi.tools.coefficients import commonest
 from cdqi.tools.index import mean_of_present
 from cdqi.tools.jackknife import Interval
 from cdqi.tools.ratings import Ratings
@@ -28,8 +29,7 @@ def consensus(levels: Floats, scale: Sequence[float], nominal: bool) -> Floats:
     """
     values, present = np.array(scale, dtype=float), np.isfinite(levels)
     if nominal:
-        votes = (levels[:, :, None] == levels[:, None, :]).sum(axis=2)
-        return np.asarray(levels[np.arange(len(levels)), votes.argmax(axis=1)])
+        return commonest(levels)
     mean, first = mean_of_present(levels, 1), levels[np.arange(len(levels)), present.argmax(1)]
     nudged = np.nan_to_num(mean + 1e-6 * (first - mean))
     nearest = values[np.abs(nudged[:, None] - values).argmin(axis=1)]

@@ -1,14 +1,15 @@
 """The C-DQI: a mean over segments, then categories, then repeats, then models."""
 
 import math
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from statistics import fmean, stdev
 from typing import Literal
 
 import numpy as np
 
-from cdqi.tools.jackknife import t_quantile
+from cdqi.tools.coefficients import mean_of_defined
+from cdqi.tools.jackknife import standard_error, t_quantile
 from cdqi.tools.scores import STATUSES, Floats, ScoreTable
 
 Interval = tuple[float, float]
@@ -85,7 +86,7 @@ def discussion_index(table: ScoreTable) -> Index:
     statuses = dict(
         zip(STATUSES, np.bincount(table.cells["status"].ravel(), minlength=5).tolist(), strict=True)
     )
-    asked = np.flatnonzero(~table.has_status("unasked").all((1, 2, 3)))
+    asked = table.asked
     names = [category.id for category in categories]
     return Index(
         cdqi=cdqi,
@@ -112,8 +113,8 @@ def pooled_index(discussions: Sequence[Index], scale: Interval) -> Index:
         return discussions[0]
     values = [each.cdqi for each in discussions if each.cdqi is not None]
     return Index(
-        cdqi=_mean(values),
-        normalised=_mean(each.normalised for each in discussions),
+        cdqi=mean_of_defined(values),
+        normalised=mean_of_defined(each.normalised for each in discussions),
         interval=mean_interval(values, scale),
         interval_over="discussions",
         categories=_means([each.categories for each in discussions]),
@@ -122,7 +123,9 @@ def pooled_index(discussions: Sequence[Index], scale: Interval) -> Index:
             rater: _means([each.model_categories[rater] for each in discussions])
             for rater in discussions[0].models
         },
-        repeats=list(map(_mean, zip(*(each.repeats for each in discussions), strict=True))),
+        repeats=list(
+            map(mean_of_defined, zip(*(each.repeats for each in discussions), strict=True))
+        ),
         **{
             name: sum(getattr(each, name) for each in discussions)
             for name in (
@@ -146,7 +149,7 @@ def _jackknife(estimate: float | None, without_each: Floats, scale: Interval) ->
     count = len(without_each)
     if estimate is None or count < 2 or np.isnan(without_each).any():
         return None
-    return _around(estimate, float(np.sqrt((count - 1) * without_each.var())), count - 1, scale)
+    return _around(estimate, standard_error(without_each), count - 1, scale)
 
 
 def _around(estimate: float, error: float, degrees: int, scale: Interval) -> Interval | None:
@@ -164,10 +167,5 @@ def _named(names: Sequence[str], values: Floats) -> dict[str, float | None]:
     return dict(zip(names, map(number, values.tolist()), strict=True))
 
 
-def _mean(values: Iterable[float | None]) -> float | None:
-    present = [value for value in values if value is not None]
-    return fmean(present) if present else None
-
-
 def _means(rows: Sequence[Mapping[str, float | None]]) -> dict[str, float | None]:
-    return {name: _mean(row[name] for row in rows) for name in rows[0]}
+    return {name: mean_of_defined(row[name] for row in rows) for name in rows[0]}

@@ -28,6 +28,12 @@ def t_quantile(probability: float, degrees: float) -> float:
     return float(stdtrit(max(degrees, 1.0), probability))
 
 
+def kish_degrees(clusters: Ints, weights: Floats | None = None) -> float:
+    """Degrees of freedom: one large cluster and nine small ones are worth fewer than ten."""
+    sizes = np.bincount(clusters, weights)
+    return float(sizes.sum() ** 2 / (sizes @ sizes)) - 1
+
+
 def standard_error(replicates: Floats) -> float:
     return math.sqrt((len(replicates) - 1) * float(replicates.var()))
 
@@ -60,8 +66,7 @@ def mean_alpha_interval(alpha: float, categories: Sequence[Replicates]) -> Inter
     if any(np.count_nonzero(each.cluster_sizes) < 2 for each in categories):
         return None
     sizes = np.mean([each.cluster_sizes for each in categories], axis=0)
-    # Kish's count: one long transcript and nine short ones are worth fewer than ten.
-    t = t_quantile(0.975, float(sizes.sum() ** 2 / (sizes @ sizes)) - 1)
+    t = t_quantile(0.975, kish_degrees(np.arange(len(sizes)), sizes))
     # A few transcripts can resemble each other by luck, so the error of independent segments is
     # the least that is believed.
     error = max(

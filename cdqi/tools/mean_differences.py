@@ -6,8 +6,8 @@ from statistics import fmean
 import numpy as np
 
 from cdqi.tools.alpha import Floats
-from cdqi.tools.jackknife import standard_error, t_quantile
-from cdqi.tools.spearman import Difference, kish_degrees
+from cdqi.tools.jackknife import kish_degrees, standard_error, t_quantile
+from cdqi.tools.spearman import Difference
 
 
 def mean_difference(first: Mapping[str, float], second: Mapping[str, float]) -> Difference:

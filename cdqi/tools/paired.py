@@ -7,10 +7,9 @@ import numpy as np
 
 from cdqi.tools import coefficients
 from cdqi.tools.alpha import Coincidences, Floats, Ints
-from cdqi.tools.jackknife import Interval, number_groups, standard_error, t_quantile
+from cdqi.tools.jackknife import Interval, kish_degrees, number_groups, standard_error, t_quantile
 from cdqi.tools.ratings import Ratings
 from cdqi.tools.reliability import mean_if_all_defined
-from cdqi.tools.spearman import kish_degrees
 
 FEWEST_TRANSCRIPTS = 4
 NO_SPREAD = "the difference is the same whichever transcript is left out"

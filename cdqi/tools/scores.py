@@ -49,12 +49,20 @@ class ScoreTable:
     @cached_property
     def levels(self) -> Floats:
         """NaN wherever there is no level."""
-        return self._levels_of(self.cells["rank"])
+        ranks, levels = self.cells["rank"], np.empty(self.cells.shape)
+        for at, category in enumerate(self.categories):
+            levels[:, at] = np.array([*category.values, np.nan])[ranks[:, at]]
+        return levels
 
-    @cached_property
-    def stated_levels(self) -> Floats:
-        """Before calibration."""
-        return self._levels_of(self.cells["stated"])
+    @property
+    def transcripts(self) -> list[str]:
+        return list(dict.fromkeys(unit.transcript for unit in self.units))
+
+    @property
+    def asked(self) -> list[int]:
+        """The rows that were put to the raters, which in a sample are not all."""
+        rows: list[int] = np.flatnonzero(~self.has_status("unasked").all((1, 2, 3))).tolist()
+        return rows
 
     def has_status(self, status: str) -> NDArray[np.bool_]:
         return np.asarray(self.cells["status"] == STATUSES.index(status))
@@ -83,9 +91,3 @@ class ScoreTable:
             )
             for at, category in enumerate(self.categories)
         }
-
-    def _levels_of(self, ranks: NDArray[np.int16]) -> Floats:
-        levels = np.empty(ranks.shape)
-        for at, category in enumerate(self.categories):
-            levels[:, at] = np.array([*category.values, np.nan])[ranks[:, at]]
-        return levels

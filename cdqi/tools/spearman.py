@@ -8,7 +8,7 @@ from itertools import permutations
 import numpy as np
 
 from cdqi.tools.alpha import Floats, Ints
-from cdqi.tools.jackknife import Interval, number_groups, standard_error, t_quantile
+from cdqi.tools.jackknife import Interval, kish_degrees, number_groups, standard_error, t_quantile
 
 FEWEST_PAIRS = 4
 _MOST_TO_PERMUTE = 8
@@ -77,12 +77,6 @@ def spearman_difference(
     reach = t_quantile(0.975, sample.degrees) * standard_error(without_one - without_other)
     value = one - other
     return Difference(value, (max(value - reach, -2), min(value + reach, 2)) if reach else None)
-
-
-def kish_degrees(clusters: Ints, weights: Floats | None = None) -> float:
-    """Degrees of freedom: one large cluster and nine small ones are worth fewer than ten."""
-    sizes = np.bincount(clusters, weights)
-    return float(sizes.sum() ** 2 / (sizes @ sizes)) - 1
 
 
 def ratio_or_zero(shared: Floats, spread: Floats) -> Floats:

@@ -23,8 +23,6 @@ from cdqi.workflows.enriching import Enricher, MetadataReport, SpeakerReport, by
 from cdqi.workflows.parsing import Mapper, Reader, Refusal, read_each, transcript_reader
 from cdqi.workflows.table_files import read_lookup_table
 
-__all__ = ["AddOptions", "Added", "Refusal", "add_files", "read_each", "report_added"]
-
 
 @dataclass(frozen=True)
 class AddOptions:

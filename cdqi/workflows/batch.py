@@ -10,7 +10,6 @@ from filelock import Timeout
 
 from cdqi.agents.progress import Progress
 from cdqi.errors import CdqiError, InputError, Paused
-from cdqi.models.hosted import is_loopback
 from cdqi.models.meter import Meter
 from cdqi.models.spec import parse_panel
 from cdqi.store.study import StudyStore
@@ -20,7 +19,7 @@ from cdqi.workflows.batch_plan import Cell, Plan, cells_of
 from cdqi.workflows.batch_status import BatchResult, CellStatus, batch_lock, save_status
 from cdqi.workflows.batch_steps import CorpusSteps
 from cdqi.workflows.comparing import compare
-from cdqi.workflows.crew import NO_CONSENT
+from cdqi.workflows.crew import NO_CONSENT, is_remote
 from cdqi.workflows.estimate import Estimate
 
 _LIKE_A_DRAFT = "bottom-up-corrected"  # stands in, in a forecast, for a codebook not yet written
@@ -164,4 +163,4 @@ def _rehearsed(job: Callable[[], object]) -> Estimate:
 def _leaves_the_machine(plan: Plan, cells: Sequence[Cell]) -> bool:
     names = {cell.panel for cell in cells} | {plan.settings.writer, plan.validation.judge}
     specs = [spec for name in filter(None, names) for spec in parse_panel(name)]
-    return any(spec.provider != "local" and not is_loopback(spec) for spec in specs)
+    return any(map(is_remote, specs))

@@ -8,9 +8,7 @@ from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import (
-    BaseModel,
     BeforeValidator,
-    ConfigDict,
     Field,
     StringConstraints,
     ValidationError,
@@ -18,7 +16,7 @@ from pydantic import (
 )
 
 from cdqi.errors import InputError
-from cdqi.store.settings import Settings
+from cdqi.store.settings import Section, Settings
 from cdqi.text import read_text
 from cdqi.workflows.checks import chosen_checks
 
@@ -32,11 +30,7 @@ FolderName = Annotated[str, StringConstraints(pattern=r"^\w[\w.-]{0,60}$")]
 Positive = Annotated[float, Field(gt=0, allow_inf_nan=False)]
 
 
-class _Section(BaseModel):
-    model_config = ConfigDict(frozen=True, extra="forbid")
-
-
-class CorpusPlan(_Section):
+class CorpusPlan(Section):
     paths: Several[Path] = ()
     papers: Several[Path] = ()
     speakers: Several[Path] = ()
@@ -49,7 +43,7 @@ class CorpusPlan(_Section):
     stratify: Several[str] = ()
 
 
-class Matrix(_Section):
+class Matrix(Section):
     workflows: Several[Literal["top-down", "bottom-up", "hybrid"]] = ()
     refine: Several[str] = ()  # codebooks to adapt and refine first
     codebooks: Several[str] = ()  # codebooks to score as they are
@@ -64,20 +58,20 @@ class Matrix(_Section):
         return self
 
 
-class ScorePlan(_Section):
+class ScorePlan(Section):
     unit: Literal["segment", "speech"] = "segment"
     repeats: Annotated[int, Field(ge=1)] = 1
     by: Several[str] = ()
     precision: Positive | None = None
 
 
-class ValidatePlan(_Section):
+class ValidatePlan(Section):
     judge: str | None = None
     proxy_precision: Positive | None = None
     checks: bool | Several[str] = False
 
 
-class Plan(_Section):
+class Plan(Section):
     settings: Settings = Settings()
     corpora: Annotated[dict[FolderName, CorpusPlan], Field(min_length=1)]
     matrix: Matrix

@@ -11,6 +11,7 @@ from pydantic import TypeAdapter
 
 from cdqi.errors import InputError
 from cdqi.workflows.batch_plan import Cell
+from cdqi.workflows.frames import frame
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -43,9 +44,7 @@ class BatchResult:
 
     def to_frame(self) -> DataFrame:
         """A row for each cell."""
-        from pandas import DataFrame
-
-        return DataFrame(
+        return frame(
             asdict(each.cell) | {k: v for k, v in vars(each).items() if k != "cell"}
             for each in self.cells
         )

@@ -13,7 +13,7 @@ from cdqi.agents.paraphraser import paraphrase_request, paraphrased
 from cdqi.agents.templates import render
 from cdqi.agents.writer import Writer
 from cdqi.codebooks.schema import Category, Codebook
-from cdqi.errors import AwaitingBatch, InputError
+from cdqi.errors import InputError
 from cdqi.models.interface import Model, Request
 from cdqi.models.spec import parse_model
 from cdqi.store.scorings import Scoring
@@ -27,6 +27,7 @@ from cdqi.transcripts.values import Segment, Turn
 from cdqi.workflows.crew import Crew
 from cdqi.workflows.estimate import Estimate, estimate_requests
 from cdqi.workflows.stability import TITLES
+from cdqi.workflows.submitting import submitting_all
 from cdqi.workflows.validation_inputs import Variant
 
 MOST_UNITS = 5_000  # to check, and to search for the names of parties
@@ -75,8 +76,7 @@ class CheckRun:
         if not 2 <= size <= MOST_UNITS:
             raise InputError(f"--check-units cannot be {size}. Give 2 to {MOST_UNITS:,}.")
         self._crew, self._method, self._names, self._size = crew, scoring.method, names, size
-        asked = np.flatnonzero(~table.has_status("unasked").all((1, 2, 3)))
-        units = [table.units[at] for at in asked]
+        units = [table.units[at] for at in table.asked]
         units.sort(key=lambda unit: draw_order(crew.settings.seed, f"checks:{unit.id}"))
         self._order = units[:MOST_UNITS]
         self.failures = Counter[str]()
@@ -94,15 +94,12 @@ class CheckRun:
         return total
 
     def run(self) -> dict[str, Variant]:
-        variants, waiting = {}, None
-        for name in self._names:
-            self._crew.progress.step(f"Checking: {TITLES[name].lower()}")
-            try:
-                variants[name] = self._rate(self._plan(name))
-            except AwaitingBatch as pause:
-                waiting = pause
-        if waiting:
-            raise waiting
+        variants = {}
+        with submitting_all() as step:
+            for name in self._names:
+                self._crew.progress.step(f"Checking: {TITLES[name].lower()}")
+                with step():
+                    variants[name] = self._rate(self._plan(name))
         return variants
 
     @cached_property

@@ -5,6 +5,7 @@ import io
 import re
 import textwrap
 from collections.abc import Iterable, Mapping, Sequence
+from itertools import batched
 from pathlib import Path
 from typing import TYPE_CHECKING, TextIO
 
@@ -37,7 +38,7 @@ def cells_of(text: str, lines: int) -> list[str]:
         if paragraph:
             wrapped += textwrap.wrap(paragraph, LINE_CHARACTERS, drop_whitespace=False)
             wrapped[-1] += "\n"
-    return ["".join(wrapped[at : at + lines]).strip() for at in range(0, len(wrapped), lines)]
+    return ["".join(cell).strip() for cell in batched(wrapped, lines, strict=False)]
 
 
 def csv_bytes(rows: Iterable[Sequence[Cell]]) -> bytes:

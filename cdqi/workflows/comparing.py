@@ -1,8 +1,6 @@
 """From the names of stored scorings to a saved comparison."""
 
-import shlex
 from collections.abc import Sequence
-from contextlib import suppress
 
 from cdqi.errors import InputError
 from cdqi.models.embeddings import Embedder
@@ -12,11 +10,11 @@ from cdqi.store.study import StudyStore
 from cdqi.tools.spearman import FEWEST_PAIRS
 from cdqi.wording import counted
 from cdqi.workflows.category_overlap import category_overlap
-from cdqi.workflows.codebook_history import Shelf
 from cdqi.workflows.comparison import KIND, VERSUS, CategoryOverlap, Comparison
 from cdqi.workflows.held_out import was_tuned_here
 from cdqi.workflows.independence import Independence
 from cdqi.workflows.proxy_result import PROXY, Proxy
+from cdqi.workflows.scoring_names import edited_since, find_scoring
 from cdqi.workflows.side_by_side import Entry, side_by_side
 
 MOST_SCORINGS = 12
@@ -55,44 +53,6 @@ def compare(study: StudyStore, names: Sequence[str], *, by_meaning: bool = False
     )
     study.results.save(KIND, comparison.name, comparison)
     return comparison
-
-
-def find_scoring(study: StudyStore, name: str | None, *, codebook: bool = False) -> Scoring:
-    """By its own name, or else the latest that used this `codebook` as it is worded now."""
-    stored = study.scorings.names()
-    if name is None or (name in stored and not codebook):
-        return study.scorings.find(name)
-    try:
-        wording = Shelf(study.folder).find(name).codebook.wording
-    except InputError:
-        return study.scorings.find(name)  # raises, and lists what there is
-    for scoring in sorted(map(study.scorings.find, reversed(stored)), key=_is_partial):
-        if scoring.method.codebook.wording == wording:
-            return scoring
-    command = ["cdqi", "score", "--codebook", name]
-    if stored:  # the same panel and unit, so that only the codebook differs
-        like = study.scorings.find().method
-        command += ["--panel", ",".join(like.panel), "--segment-words", str(like.segment_words)]
-        command += ["--unit", like.unit] * (like.unit != "segment")
-    command += ["--study", str(study.folder)] * (str(study.folder) != "study")
-    raise InputError(
-        f"{name} is a codebook that has not been scored in this study. Run: {shlex.join(command)}"
-    )
-
-
-def edited_since(study: StudyStore, scoring: Scoring) -> list[str]:
-    """A note, if the scores bear the name of a codebook that is now worded otherwise."""
-    with suppress(InputError):
-        if (
-            Shelf(study.folder).find(scoring.name).codebook.wording
-            != scoring.method.codebook.wording
-        ):
-            return [f"{scoring.name} has been edited since. These scores are of its old wording."]
-    return []
-
-
-def _is_partial(scoring: Scoring) -> bool:
-    return bool(scoring.method.precision or scoring.method.selection)
 
 
 def _chosen(study: StudyStore, names: Sequence[str]) -> list[Scoring]:

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any, Literal
 
 from cdqi.tools.agreement import DiscussionAgreement
 from cdqi.tools.jackknife import Interval
+from cdqi.workflows.frames import frame
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -91,13 +92,13 @@ class Comparison:
 
     def to_frame(self) -> DataFrame:
         """A row for each scoring."""
-        return _frame([summary_row(each) for each in self.scorings])
+        return frame([summary_row(each) for each in self.scorings])
 
     def differences_frame(self) -> DataFrame:
-        return _frame(list(map(asdict, self.differences)))
+        return frame(list(map(asdict, self.differences)))
 
     def categories_frame(self) -> DataFrame:
-        return _frame(list(map(asdict, self.categories)))
+        return frame(list(map(asdict, self.categories)))
 
 
 def summary_row(each: Compared) -> dict[str, Any]:
@@ -110,9 +111,3 @@ def summary_row(each: Compared) -> dict[str, Any]:
         row[f"{end}_reliable"] = category and category.id
         row[f"{end}_reliable_alpha"] = category and category.alpha
     return row
-
-
-def _frame(rows: list[dict[str, Any]]) -> DataFrame:
-    from pandas import DataFrame
-
-    return DataFrame(rows)

@@ -1,7 +1,7 @@
 """The models of one job, and the gate that it passes before any of them is asked."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from typing import Self
+from typing import TYPE_CHECKING, Self
 
 from cdqi.agents.annotator import Annotator
 from cdqi.agents.asker import Asker
@@ -13,6 +13,7 @@ from cdqi.models.cluster import Cluster
 from cdqi.models.hosted import endpoint, is_loopback, require_key
 from cdqi.models.hosted.model import HostedModel, is_batched
 from cdqi.models.interface import Model, Request
+from cdqi.models.local.checkpoint import Checkpoint
 from cdqi.models.local.model import LocalModel, release_weights
 from cdqi.models.meter import Meter
 from cdqi.models.opening import model_settings, open_model
@@ -23,6 +24,9 @@ from cdqi.store.token_samples import TokenSamples
 from cdqi.terms import DryRun, Terms
 from cdqi.wording import counted, duration
 from cdqi.workflows.estimate import Estimate, estimate_requests
+
+if TYPE_CHECKING:
+    from cdqi.workflows.parsing import Mapper
 
 NO_CONSENT = (
     "This run sends text to a provider and may cost money, so nothing was asked. "
@@ -74,6 +78,10 @@ class Crew:
     def models(self) -> list[Model]:
         return list(self._opened.values())
 
+    @property
+    def mapper(self) -> Mapper:
+        return self.cluster.map if self.cluster else map
+
     def estimate(self, jobs: Mapping[Model, Sequence[Request]]) -> Estimate:
         """Of the requests that the study holds no answer to."""
         # Looking a model's answers up takes its weights, which may not be downloaded yet.
@@ -124,11 +132,16 @@ def require_mode(panel: Sequence[ModelSpec], mode: Mode) -> None:
 
 def remote(models: Iterable[Model]) -> list[Model]:
     """The models that text leaves this machine for."""
-    return [m for m in models if m.spec.provider != "local" and not is_loopback(m.spec)]
+    return [each for each in models if is_remote(each.spec)]
 
 
-def downloads_line(models: Iterable[Model]) -> str:
+def is_remote(spec: ModelSpec) -> bool:
+    return spec.provider != "local" and not is_loopback(spec)
+
+
+def downloads_line(models: Iterable[Model], others: Iterable[Checkpoint] = ()) -> str:
     wanted = [m.checkpoint for m in models if isinstance(m, LocalModel) and _to_download(m)]
+    wanted += others
     size = sum(each.download_bytes for each in wanted) / 1e9
     return f"Downloads: {size:.1f} GB ({', '.join(each.name for each in wanted)})." * bool(wanted)
 

@@ -1,7 +1,6 @@
 """From a corpus to its stored argument dynamics, a batch of discussions at a time."""
 
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from pathlib import Path
@@ -14,7 +13,7 @@ from cdqi.agents.detectors.interface import Confidences, Jobs, Window
 from cdqi.agents.progress import Progress
 from cdqi.agents.summariser import Summariser
 from cdqi.agents.writer import Writer
-from cdqi.errors import AwaitingBatch, InputError
+from cdqi.errors import InputError
 from cdqi.models import cluster_embedder
 from cdqi.models.embeddings import Embedder, TextEmbedder
 from cdqi.models.spec import parse_model
@@ -33,7 +32,7 @@ from cdqi.workflows.dynamics_plan import OpenTask, Plan, Task
 from cdqi.workflows.dynamics_result import DynamicsResult, SavedRun, discussion_rows
 from cdqi.workflows.dynamics_values import DynamicsMethod
 from cdqi.workflows.estimate import Estimate
-from cdqi.workflows.parsing import Mapper
+from cdqi.workflows.submitting import submitting_all
 
 # On one CPU core, counting all words, though only those in arguments are embedded.
 _WORDS_A_SECOND = 600
@@ -56,8 +55,7 @@ def dynamics(folder: Path, job: DynamicsJob, terms: Terms, progress: Progress) -
         Crew(study, load_settings(settings_path(folder)), terms, progress) as crew,
     ):
         run = _Run(crew, job.method)
-        mapper: Mapper = crew.cluster.map if crew.cluster else map
-        sides = choose_corpora(study, job.paths, job.selection, job.against, progress, mapper)
+        sides = choose_corpora(study, job.paths, job.selection, job.against, progress, crew.mapper)
         run.plan.include(sides)
         run.work()
         tallies = [
@@ -79,7 +77,6 @@ class _Run:
     def __init__(self, crew: Crew, method: DynamicsMethod) -> None:
         self._crew, self._method = crew, method
         self._agreed: set[str] = set()  # models
-        self._waiting: AwaitingBatch | None = None
         self._detector = open_detector(method.detector, crew, self._clear)
         self._detections = Detections(crew.study.database)
         self.rows = discussion_rows(crew.study)
@@ -106,24 +103,15 @@ class _Run:
         left = [task for task in tasks if not self.rows.is_complete(task.key)]
         self._agree(self._announce(left) + self._estimate(left))
         done = len(tasks) - len(left)
-        for batch in self.plan.batches(left):
-            progress.step(f"Analysing: {done:,} of {counted(len(tasks), 'discussion')} done")
-            with self._past_batches():
-                for each, confidences in zip(batch, self._detect(batch), strict=True):
-                    if not self.rows.is_complete(each.task.key):
-                        with self._past_batches():
-                            self._analyse(each, confidences)
-                            done += 1
-        if self._waiting:
-            raise self._waiting
-
-    @contextmanager
-    def _past_batches(self) -> Iterator[None]:
-        """While one discussion waits for a provider's batch, the others submit theirs."""
-        try:
-            yield
-        except AwaitingBatch as pause:
-            self._waiting = pause
+        with submitting_all() as step:
+            for batch in self.plan.batches(left):
+                progress.step(f"Analysing: {done:,} of {counted(len(tasks), 'discussion')} done")
+                with step():
+                    for each, confidences in zip(batch, self._detect(batch), strict=True):
+                        if not self.rows.is_complete(each.task.key):
+                            with step():
+                                self._analyse(each, confidences)
+                                done += 1
 
     def _analyse(self, opened: OpenTask, confidences: Confidences) -> None:
         found = self._analyst.analyse(opened.transcript, opened.placed, confidences)

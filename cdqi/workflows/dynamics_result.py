@@ -1,6 +1,6 @@
 """The argument dynamics of a corpus, as stored. Nothing here asks or loads a model."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, overload
@@ -13,6 +13,7 @@ from cdqi.store.study import StudyStore
 from cdqi.tools.dalism.differences import Difference
 from cdqi.tools.dalism.witnesses import WitnessSimilarity
 from cdqi.workflows.dynamics_values import Discussion, DynamicsMethod
+from cdqi.workflows.frames import frame
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -122,24 +123,26 @@ class DynamicsResult(Overview):
 
     def to_frame(self) -> DataFrame:
         """A row for each discussion."""
-        return _frame({"transcript": each.id} | _figures(each) for each in self.transcripts)
+        return frame(
+            {"transcript": each.id} | discussion_figures(each) for each in self.transcripts
+        )
 
     def arguments_frame(self) -> DataFrame:
-        return _frame(
+        return frame(
             {"transcript": each.id} | vars(argument)
             for each in self.transcripts
             for argument in each.arguments
         )
 
     def narratives_frame(self) -> DataFrame:
-        return _frame(
+        return frame(
             {"transcript": each.id} | vars(narrative)
             for each in self.transcripts
             for narrative in each.narratives
         )
 
     def speakers_frame(self) -> DataFrame:
-        return _frame(
+        return frame(
             {"transcript": each.id} | _flat(asdict(speaker), "measures")
             for each in self.transcripts
             for speaker in each.speakers
@@ -196,7 +199,7 @@ def _speaker_tables(study: StudyStore) -> str | None:
     return digest([list(speakers.values()), tables.load("metadata")]) if speakers else None
 
 
-def _figures(discussion: Discussion) -> dict[str, Any]:
+def discussion_figures(discussion: Discussion) -> dict[str, Any]:
     counts = {"statements": discussion.statements, "arguments": len(discussion.arguments)}
     return (
         counts
@@ -209,9 +212,3 @@ def _figures(discussion: Discussion) -> dict[str, Any]:
 def _flat(row: dict[str, Any], nested: str) -> dict[str, Any]:
     inner: dict[str, Any] = row.pop(nested)
     return row | inner
-
-
-def _frame(rows: Iterable[Mapping[str, Any]]) -> DataFrame:
-    from pandas import DataFrame
-
-    return DataFrame(list(rows))

@@ -57,7 +57,7 @@ def induce(folder: Path, job: InductionJob, terms: Terms, progress: Progress) ->
             study,
             job.paths,
             job.papers,
-            mapper=crew.cluster.map if crew.cluster else map,
+            mapper=crew.mapper,
             on_unknown=profile,
         )
         report_added(added, progress)

@@ -24,7 +24,7 @@ from cdqi.tools.decision import (
 )
 from cdqi.transcripts.values import Segment
 from cdqi.wording import counted, duration
-from cdqi.workflows.crew import cost_line
+from cdqi.workflows.crew import cost_line, downloads_line
 from cdqi.workflows.estimate import Estimate
 from cdqi.workflows.team import Team
 
@@ -117,16 +117,12 @@ class Notice:
         return self.settings.max_rounds * len(categories) * each
 
     def _downloads(self) -> str:
-        checkpoints = [m.checkpoint for m in self.models if isinstance(m, LocalModel)]
-        wanted = [each for each in checkpoints if not each.is_folder and each.download_bytes]
         embedder = Checkpoint(self.team.embedder.name)
+        wanted = []
         with suppress(InputError):  # it may be cached in another format; if not, loading says so
             if isinstance(self.start, str) and not embedder.is_folder and embedder.download_bytes:
                 wanted.append(embedder)
-        if not wanted:
-            return ""
-        size = sum(each.download_bytes for each in wanted) / 1e9
-        return f"Downloads: {size:.1f} GB ({', '.join(each.name for each in wanted)})."
+        return downloads_line(self.models, wanted)
 
     def _time(self) -> str:
         least, most = (each.seconds for each in self.range)

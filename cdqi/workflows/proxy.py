@@ -7,7 +7,7 @@ from statistics import fmean
 
 from cdqi.agents.progress import Progress
 from cdqi.agents.proxy_judge import chance_of_good, label_of
-from cdqi.errors import AwaitingBatch, InputError
+from cdqi.errors import InputError
 from cdqi.models.interface import Reply
 from cdqi.models.spec import parse_model
 from cdqi.store.settings import load_settings
@@ -23,6 +23,7 @@ from cdqi.workflows.estimate import Estimate
 from cdqi.workflows.independence import Independence
 from cdqi.workflows.judging import Judge, panel_in_use
 from cdqi.workflows.proxy_result import PROXY, DiscussionProxy, Proxy
+from cdqi.workflows.submitting import submitting_all
 
 _WINDOWS_AT_ONCE = 3_000
 
@@ -99,17 +100,13 @@ class ProxyRun:
         results, judge = self._crew.study.results, self._judge
         means: dict[str, float | None] = {}
         discussions: dict[str, DiscussionProxy] = {}
-        waiting = None
         self._crew.progress.step("Judging windows for the proxy")
-        for batch in self._batches():
-            try:
-                self._rate(batch)
-            except AwaitingBatch as pause:
-                waiting = pause
-            means |= {each.transcript.id: each.mean for each in batch}
-            discussions |= {each.transcript.id: each.result() for each in batch}
-        if waiting:
-            raise waiting
+        with submitting_all() as step:
+            for batch in self._batches():
+                with step():
+                    self._rate(batch)
+                means |= {each.transcript.id: each.mean for each in batch}
+                discussions |= {each.transcript.id: each.result() for each in batch}
         earlier = results.load(PROXY, Proxy, judge.name)
         if earlier and (earlier.instrument, earlier.precision) == (
             judge.instrument,

@@ -3,6 +3,8 @@
 from dataclasses import asdict, dataclass, field
 from typing import TYPE_CHECKING
 
+from cdqi.workflows.frames import frame
+
 if TYPE_CHECKING:
     from pandas import DataFrame
 
@@ -33,9 +35,7 @@ class Proxy:
 
     def to_frame(self) -> DataFrame:
         """A row for each discussion."""
-        from pandas import DataFrame
-
-        return DataFrame(
+        return frame(
             {"transcript": id_, "proxy": self.means[id_]} | asdict(each)
             for id_, each in self.discussions.items()
         )
@@ -74,6 +74,4 @@ class JudgeChoice:
 
     def to_frame(self) -> DataFrame:
         """A row for each candidate."""
-        from pandas import DataFrame
-
-        return DataFrame(map(asdict, self.candidates))
+        return frame(map(asdict, self.candidates))

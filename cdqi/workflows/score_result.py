@@ -12,6 +12,7 @@ from cdqi.tools.index import Index, discussion_index, pooled_index, scale_of
 from cdqi.tools.sampling import half_width
 from cdqi.tools.scores import ScoreTable
 from cdqi.wording import counted
+from cdqi.workflows.frames import frame
 from cdqi.workflows.grouping import Grouping
 
 if TYPE_CHECKING:
@@ -59,10 +60,10 @@ class ScoreResult:
 
     def to_frame(self) -> DataFrame:
         """A row for each discussion."""
-        return _frame([{"transcript": t.id} | t.fields | _flat(t) for t in self.transcripts])
+        return frame([{"transcript": t.id} | t.fields | _flat(t) for t in self.transcripts])
 
     def groups_frame(self) -> DataFrame:
-        return _frame([each.group | _flat(each) for each in self.groups])
+        return frame([each.group | _flat(each) for each in self.groups])
 
 
 def score_result(
@@ -187,9 +188,3 @@ def _flat(index: Index) -> dict[str, Any]:
         | {f"model_{name}": value for name, value in index.models.items()}
         | {name: getattr(index, name) for name in counts}
     )
-
-
-def _frame(rows: list[dict[str, Any]]) -> DataFrame:
-    from pandas import DataFrame
-
-    return DataFrame(rows)

@@ -1,20 +1,19 @@
 """Applying one method to transcripts, a batch at a time, so that memory stays flat."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from functools import partial
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import product
 
 import numpy as np
 
 from cdqi.agents.annotator import Annotation, Annotator
 from cdqi.digests import digest
-from cdqi.errors import AwaitingBatch
 from cdqi.store.scorings import KEY_BYTES, Method, ScoredTranscript
 from cdqi.tools.scores import STATUSES, Unit, blank_cells
 from cdqi.transcripts.segments import segment, speeches
 from cdqi.transcripts.values import Segment, Transcript
 from cdqi.workflows.crew import Crew
 from cdqi.workflows.estimate import Estimate
+from cdqi.workflows.submitting import submitting_all
 
 _CELLS_AT_ONCE = 10_000
 
@@ -31,14 +30,15 @@ def units_of(transcript: Transcript, method: Method) -> list[Segment]:
 class Scorer:
     def __init__(self, crew: Crew, annotator: Annotator, method: Method) -> None:
         self.crew, self.annotator, self.method = crew, annotator, method
-        self._shape = len(method.codebook.categories), len(method.panel), method.repeats
+        self._shape = method.shape
 
     def rate_all(
         self, ids: Iterable[str], only: Rows | None = None
     ) -> Iterator[list[ScoredTranscript]]:
-        return _submitting_all(
-            partial(self._rate, batch, only) for batch in self.batches(ids, only)
-        )
+        with submitting_all() as step:
+            for batch in self.batches(ids, only):
+                with step():
+                    yield self._rate(batch, only)
 
     def batches(self, ids: Iterable[str], only: Rows | None = None) -> Iterator[Batch]:
         batch: Batch = {}
@@ -97,20 +97,10 @@ class Scorer:
         return scored
 
     def _annotations(self, segments: Sequence[Segment]) -> Iterator[Annotation]:
-        apply = partial(self.annotator.apply, self.method.codebook, segments, step="scoring")
-        return _submitting_all(partial(apply, repeat) for repeat in range(self.method.repeats))
-
-
-def _submitting_all[T](steps: Iterable[Callable[[], T]]) -> Iterator[T]:
-    """With providers' batch APIs, every step is submitted before the run pauses."""
-    waiting = None
-    for step in steps:
-        try:
-            yield step()
-        except AwaitingBatch as pause:
-            waiting = pause
-    if waiting:
-        raise waiting
+        with submitting_all() as step:
+            for repeat in range(self.method.repeats):
+                with step():
+                    yield self.annotator.apply(self.method.codebook, segments, repeat, "scoring")
 
 
 def _unit(each: Segment) -> Unit:

@@ -59,7 +59,7 @@ def score(folder: Path, job: ScoreJob, terms: Terms, progress: Progress) -> Scor
     ):
         annotator = crew.annotator(parse_panel(method.panel), method.mode)
         report_added(
-            add_files(study, job.paths, (), mapper=crew.cluster.map if crew.cluster else map),
+            add_files(study, job.paths, (), mapper=crew.mapper),
             progress,
         )
         study.corpus.split()

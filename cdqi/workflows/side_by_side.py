@@ -30,9 +30,7 @@ class Entry:
 
     def within(self, transcripts: Sequence[str]) -> Entry:
         wanted = set(transcripts)
-        asked = np.any(~self.table.has_status("unasked"), axis=(1, 2, 3))
-        units = enumerate(self.table.units)
-        rows = [at for at, unit in units if asked[at] and unit.transcript in wanted]
+        rows = [at for at in self.table.asked if self.table.units[at].transcript in wanted]
         return Entry(self.name, self.method, self.table.rows(rows))
 
 

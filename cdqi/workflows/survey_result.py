@@ -4,9 +4,10 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from cdqi.tools.participation import Notable, Participation, Spread
+from cdqi.workflows.frames import frame
 
 if TYPE_CHECKING:
-    import pandas as pd
+    from pandas import DataFrame
 
 
 @dataclass(frozen=True)
@@ -46,13 +47,11 @@ class CorpusResult:
     notes: list[str]
     saved: str | None = None
 
-    def to_frame(self) -> pd.DataFrame:
+    def to_frame(self) -> DataFrame:
         """A row for each transcript: its fields, its figures and its mentions of the keywords."""
-        import pandas as pd
-
         rows = []
         for each in self.transcripts:
             figures = {n: v for n, v in vars(each).items() if n not in ("id", "fields", "mentions")}
             mentions = {} if each.mentions is None else {"mentions": sum(each.mentions.values())}
             rows.append({"transcript": each.id, **each.fields, **figures, **mentions})
-        return pd.DataFrame(rows)
+        return frame(rows)

@@ -56,7 +56,7 @@ def validate(folder: Path, job: ValidationJob, terms: Terms, progress: Progress)
     ):
         scoring = study.scorings.find(job.scores)
         table = held_out_table(study, scoring)
-        ids = list(dict.fromkeys(unit.transcript for unit in table.units))
+        ids = table.transcripts
         inputs, failures = _inputs(study, scoring, job, ids), Counter[str]()
         panel, precision = scoring.method.panel, job.proxy_precision
         judging = ProxyRun(crew, job.judge, panel, ids, precision) if job.judge else None

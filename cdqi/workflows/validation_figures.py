@@ -10,6 +10,7 @@ from cdqi.errors import InputError
 from cdqi.models.spec import parse_model
 from cdqi.store.scorings import Scoring
 from cdqi.store.study import StudyStore
+from cdqi.tools.dalism.measures import MEASURES
 from cdqi.tools.index import Index, discussion_index
 from cdqi.tools.scores import ScoreTable
 from cdqi.wording import counted
@@ -32,11 +33,6 @@ from cdqi.workflows.validation_result import (
     Validation,
 )
 from cdqi.workflows.validation_summary import summarise
-
-_DALISM = (
-    *("narrative_diversity", "coherence", "narrative_distinctness", "debater_diversity"),
-    *("argumentativeness", "structure", "participation", "dis"),
-)
 
 
 def held_out_table(study: StudyStore, scoring: Scoring) -> ScoreTable:
@@ -69,7 +65,7 @@ class _Evidence:
     def __init__(self, study: StudyStore, scoring: Scoring) -> None:
         self.study, self.scoring, self.inputs = study, scoring, stored_inputs(study, scoring.name)
         self.table, self.notes = held_out_table(study, scoring), list[str]()
-        self._ids = list(dict.fromkeys(unit.transcript for unit in self.table.units))
+        self._ids = self.table.transcripts
         self.proxy = self._proxy()
         self.human = counted_codes(study, scoring.method, self.table, self.inputs)
         self.groups = {field: self._groups(field) for field in self.inputs.by}
@@ -116,7 +112,7 @@ class _Evidence:
     def _measures(self) -> dict[str, dict[str, float | None]]:
         stored = stored_dynamics(self.study)
         return {
-            each.id: {name: getattr(each.measures, name) for name in _DALISM}
+            each.id: {name: getattr(each.measures, name) for name in MEASURES}
             for each in (stored.transcripts.only(self._ids) if stored else ())
             if each.measures
         }

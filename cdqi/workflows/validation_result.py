@@ -7,6 +7,7 @@ from cdqi.tools.alt_test import AltTest
 from cdqi.tools.corrected_means import CorrectedMean
 from cdqi.tools.human_agreement import Match
 from cdqi.tools.spearman import Correlation, Difference
+from cdqi.workflows.frames import frame
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -129,8 +130,6 @@ class Validation:
 
     def to_frame(self) -> DataFrame:
         """A row for each standard (people or the proxy), category and rater."""
-        from pandas import DataFrame
-
         rows = []
         for id_, each in (self.human.categories if self.human else {}).items():
             others = {"people": each.people, "word count": each.words}
@@ -142,15 +141,13 @@ class Validation:
             raters = {ENSEMBLE: proxy.ensemble, **proxy.models, "word count": proxy.words}
             rows += [_row("proxy", "cdqi", rater, each) for rater, each in raters.items()]
             rows += [_row("proxy", id_, ENSEMBLE, each) for id_, each in proxy.categories.items()]
-        return DataFrame(rows)
+        return frame(rows)
 
     def means_frame(self) -> DataFrame:
         """A row for each corrected mean."""
-        from pandas import DataFrame
-
         human = self.human
         means = [(id_, each.mean) for id_, each in human.categories.items()] if human else []
-        return DataFrame(
+        return frame(
             {"category": id_, "codes": mean.codes, "model": mean.model}
             | _with_interval("corrected", mean.corrected, mean.interval)
             | _with_interval("people_only", mean.people_only, mean.people_only_interval)

@@ -83,7 +83,7 @@ def test_one_budget_covers_every_cell_and_a_later_run_finishes(plan, study, serv
 
 def test_a_paid_plan_asks_nothing_without_consent(plan, study, serving, monkeypatch):
     server = serving()
-    monkeypatch.setattr("cdqi.workflows.batch.is_loopback", lambda spec: False)
+    monkeypatch.setattr("cdqi.workflows.crew.is_loopback", lambda spec: False)
     with pytest.raises(InputError, match="--yes"):
         study.batch(plan('codebooks = "one.yaml"'))
     assert not server.calls

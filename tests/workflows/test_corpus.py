@@ -1,6 +1,4 @@
-import sqlite3
 from concurrent.futures import ProcessPoolExecutor
-from contextlib import closing
 from dataclasses import replace
 from datetime import date
 from multiprocessing import get_context
@@ -69,13 +67,6 @@ def test_filters_then_a_stratified_sample_then_a_selection(study, tmp_path):
         study.corpus(where="turns>99", save="none")
     with pytest.raises(InputError, match="named 'comittee'"):
         study.corpus(by="comittee")
-
-
-def test_a_study_from_before_the_statistics_were_kept_gets_them(study):
-    before = study.corpus()
-    with closing(sqlite3.connect(study.folder / "study.sqlite")) as connection, connection:
-        connection.execute("DELETE FROM transcript_facts")
-    assert study.corpus() == before
 
 
 def test_a_speakers_table_applies_now_and_later_and_a_corrected_one_undoes_it(study, tmp_path):

@@ -6,7 +6,7 @@ from rich.console import Group, RenderableType
 from rich.table import Table
 from rich.text import Text
 
-from cdqi.cli.output import plain
+from cdqi.cli.output import cell, plain
 from cdqi.cli.wording_views import category_view, changes_view, labelled, sources_view
 from cdqi.codebooks.diff import diff_codebooks
 from cdqi.codebooks.schema import Category, Codebook
@@ -30,9 +30,7 @@ def overview(review: Review) -> RenderableType:
     table = _table("", "α", "95% interval", "By round", "Levels", "", "Category")
     for number, category in enumerate(review.codebook.categories, 1):
         card = review.card(category)
-        trend = " ".join(
-            "–" if a is None else figure(a) for a in review.trend(category)[-_TREND_ROUNDS:]
-        )
+        trend = " ".join(map(cell, review.trend(category)[-_TREND_ROUNDS:]))
         figures = ["", "not measured", trend, ""]
         if card:
             figures = [figure(card.alpha), span(card.interval), trend, _bars(card.distribution)]
@@ -112,9 +110,7 @@ def offer_page(codebook: Codebook, offer: Offer) -> RenderableType:
 def history_page(codebook: Codebook) -> RenderableType:
     rows = []
     for change in reversed(codebook.history):
-        alphas = (
-            "–" if a is None else figure(a) for a in (change.alpha_before, change.alpha_after)
-        )
+        alphas = map(cell, (change.alpha_before, change.alpha_after))
         what = f"{change.category or 'whole codebook'}, α {' → '.join(alphas)}, by {change.author}"
         rows.append((f"v{change.version}", f"{what}\n{change.reason}"))
     return labelled(rows) if rows else plain("Nothing has been changed yet.")

@@ -20,7 +20,7 @@ def validation_data(scores: Published, found: Validation) -> ValidationData:
     table, given = held_out_table(study, scores.scoring), stored_inputs(study, scores.scoring.name)
     shown = scores.redaction.table(table).units
     ids = {(own.id, own.text_digest): new.id for own, new in zip(table.units, shown, strict=True)}
-    transcripts = list(dict.fromkeys(unit.transcript for unit in table.units))
+    transcripts = table.transcripts
     groups: dict[str, dict[str, list[str]]] = {}
     for field in dict.fromkeys(each.field for each in found.groups):
         divided = Grouping(study, [field], scores.method.unit, transcripts).divide(table)

@@ -24,9 +24,9 @@ from cdqi.store.study import StudyStore
 from cdqi.wording import counted
 from cdqi.workflows import comparison
 from cdqi.workflows.codebook_history import Shelf
-from cdqi.workflows.comparing import edited_since, find_scoring
 from cdqi.workflows.dynamics_result import stored_dynamics
 from cdqi.workflows.proxy_result import PROXY, Proxy
+from cdqi.workflows.scoring_names import edited_since, find_scoring
 from cdqi.workflows.validation_figures import is_outdated
 
 

@@ -57,7 +57,7 @@ def _design(scores: Published) -> Iterator[str]:
         )
     else:
         yield f"We divided {transcripts} into {counted(units, 'segment')} of up to {size}."
-    rated = int((~scores.table.has_status("unasked")).any((1, 2, 3)).sum())
+    rated = len(scores.table.asked)
     if method.precision is not None:
         groups = f" by {_listed(method.sampled_for)}" if method.sampled_for else ""
         yield (

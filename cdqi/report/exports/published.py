@@ -35,7 +35,7 @@ class Published:
         self.study, self.scoring, self.redaction = study, scoring, redaction
         self.stored = study.scorings.table(scoring)
         self.method, self.table = redaction.method(scoring.method), redaction.table(self.stored)
-        self.ids = list(dict.fromkeys(unit.transcript for unit in self.stored.units))
+        self.ids = self.stored.transcripts
         self.grouping = Grouping(study, by, scoring.method.unit, scoring.transcripts)
         require_representative(scoring, self.grouping)
         if hidden := list(filter(redaction.people.hides, self.grouping.fields)):

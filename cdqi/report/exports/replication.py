@@ -129,7 +129,7 @@ def _shape(sheet: Sheet) -> tuple[int, ...]:
     method = sheet.method
     if len(method.panel) > MOST_MODELS or method.repeats < 1:
         raise PastLimit(f"a panel needs a run, and at most {MOST_MODELS} models")
-    return sheet.units, len(method.codebook.categories), len(method.panel), method.repeats
+    return sheet.units, *method.shape
 
 
 def _table(sheet: Sheet, lines: Iterable[bytes]) -> tuple[ScoreTable, list[Label]]:

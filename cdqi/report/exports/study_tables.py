@@ -1,6 +1,6 @@
 """Turns, the proxy, validation, the comparison and argument dynamics as tidy tables."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 from cdqi.report.exports.redaction import Redaction
@@ -9,7 +9,7 @@ from cdqi.store.study import StudyStore
 from cdqi.text import count_words
 from cdqi.tools.dalism.measures import MEASURES
 from cdqi.workflows.comparison import Comparison, summary_row
-from cdqi.workflows.dynamics_result import DynamicsResult
+from cdqi.workflows.dynamics_result import DynamicsResult, discussion_figures
 from cdqi.workflows.proxy_result import Proxy
 from cdqi.workflows.validation_result import Validation
 
@@ -111,16 +111,12 @@ def comparison_tables(comparison: Comparison, redaction: Redaction) -> list[Tabl
 def dynamics_tables(dynamics: DynamicsResult, redaction: Redaction) -> list[Table]:
     people = redaction.people
 
-    def discussions() -> Iterator[Row]:
-        for each in dynamics.transcripts:
-            yield (
-                {"transcript": people.transcript(each.id), "failed_windows": each.failed_windows}
-                | {"statements": each.statements, "arguments": len(each.arguments)}
-                | (vars(each.measures) if each.measures else {})
-                | {"undefined_reason": each.measures and each.measures.undefined}
-                | (each.evolution.figures if each.evolution else {})
-            )
-
+    discussions = (
+        {"transcript": people.transcript(each.id)}
+        | discussion_figures(each)
+        | {"undefined_reason": each.measures and each.measures.undefined}
+        for each in dynamics.transcripts
+    )
     arguments = (
         vars(argument)
         | {"transcript": people.transcript(each.id), "text": people.text(argument.text)}
@@ -149,7 +145,7 @@ def dynamics_tables(dynamics: DynamicsResult, redaction: Redaction) -> list[Tabl
     measured = f"transcript {_MEASURES} {_EVOLUTION} failed_windows undefined_reason"
     narrated = "transcript narrative raised_by first_turn arguments summary"
     return [
-        Table("dynamics", columns(measured), discussions()),
+        Table("dynamics", columns(measured), discussions),
         Table("arguments", columns(argued), arguments),
         Table("narratives", columns(narrated), narratives),
         Table("debaters", columns(f"transcript {who} {_MEASURES} raised took_up"), speakers),

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
-from itertools import islice
+from itertools import batched
 from pathlib import Path
 from typing import Any
 
@@ -32,8 +32,7 @@ def write_tables(
                     sinks.append(
                         files.enter_context(opened(table, folder / f"{table.name}.{suffix}"))
                     )
-            cells = table.cells()
-            while rows := list(islice(cells, _ROWS_AT_ONCE)):
+            for rows in batched(table.cells(), _ROWS_AT_ONCE, strict=False):
                 for sink in sinks:
                     sink(rows)
     return book.save(workbook) if book else []
