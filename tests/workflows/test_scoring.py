@@ -197,3 +197,15 @@ def test_an_edited_codebook_is_never_exported_with_its_old_scores(study, small, 
     (out / "groups.csv").write_text("Member A")
     with pytest.raises(InputError, match="real names"):
         study.export(out, formats="csv", pseudonyms=True, overwrite=True)
+
+
+def test_agreement_is_that_of_the_scores_where_no_run_made_the_codebook(tmp_path, corpus, serving):
+    serving()
+    study, codebook = Study(tmp_path / "study"), write_codebook(tmp_path / "a.yaml", tone=CLEAR)
+    scored = study.score(corpus, codebook=codebook, panel="ollama:a,ollama:b", segment_words=40)
+    found = study.agreement()
+    assert found.source == f"{scored.name}, all scored segments"
+    assert found.figures.units == scored.overall.segments and found.figures.alpha > 0.8
+    study.score(codebook=codebook, panel="ollama:a", segment_words=40)
+    with pytest.raises(InputError, match="one model"):
+        study.agreement(part="scored")
