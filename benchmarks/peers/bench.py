@@ -29,8 +29,9 @@ def install_peers():
     if installed.exists() and installed.read_text() == requirements.read_text():
         return
     print(f"Installing the peers in {_ENVIRONMENT.name}/", flush=True)
-    venv.create(_ENVIRONMENT, with_pip=True)
-    subprocess.run([_PEERS_PYTHON, "-m", "pip", "install", "-q", "-r", requirements], check=True)
+    venv.create(_ENVIRONMENT, clear=True, with_pip=True)
+    install = [_PEERS_PYTHON, "-m", "pip", "install", "--quiet", "--no-compile"]
+    subprocess.run([*install, "--requirement", requirements], check=True)
     installed.write_text(requirements.read_text())
 
 
