@@ -104,7 +104,7 @@ class Certificate(Value):
     languages: tuple[str, ...]
     mode: Literal["isolated", "joint"]
     calibrated: bool
-    validity_checked: bool = False
+    validity_checked: bool = False  # a certificate speaks of reliability only
 
 
 class Codebook(Value):

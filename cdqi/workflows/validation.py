@@ -18,6 +18,7 @@ from cdqi.workflows.estimate import Estimate
 from cdqi.workflows.grouping import Grouping
 from cdqi.workflows.human_file import read_codes
 from cdqi.workflows.proxy import ProxyRun
+from cdqi.workflows.submitting import submitting_all
 from cdqi.workflows.validation_figures import compute_validation, held_out_table
 from cdqi.workflows.validation_inputs import ValidationInputs, stored_inputs
 from cdqi.workflows.validation_result import VALIDATION, Validation
@@ -62,12 +63,15 @@ def validate(folder: Path, job: ValidationJob, terms: Terms, progress: Progress)
         judging = ProxyRun(crew, job.judge, panel, ids, precision) if job.judge else None
         checking = CheckRun(crew, scoring, table, names, job.check_units) if names else None
         crew.agree(sum((run.estimate() for run in (judging, checking) if run), Estimate()))
-        if judging:
-            proxy = judging.run()
-            inputs, failures = replace(inputs, judge=proxy.judge), Counter(proxy.failures)
-        if checking:
-            inputs = replace(inputs, variants=inputs.variants | checking.run())
-            failures += checking.failures
+        with submitting_all() as step:
+            if judging:
+                with step():
+                    proxy = judging.run()
+                    inputs, failures = replace(inputs, judge=proxy.judge), Counter(proxy.failures)
+            if checking:
+                with step():
+                    inputs = replace(inputs, variants=inputs.variants | checking.run())
+                    failures += checking.failures
         inputs.save(study, scoring.name)
         result = compute_validation(study, scoring)
         study.results.save(VALIDATION, scoring.name, result)

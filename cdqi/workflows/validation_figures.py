@@ -26,6 +26,7 @@ from cdqi.workflows.score_result import require_representative
 from cdqi.workflows.stability import MOST_GROUPS, TITLES, check_result, group_differences
 from cdqi.workflows.validation_inputs import stored_inputs
 from cdqi.workflows.validation_result import (
+    VALIDATION,
     Check,
     GroupDifference,
     HumanValidity,
@@ -51,12 +52,15 @@ def compute_validation(study: StudyStore, scoring: Scoring) -> Validation:
     return _Figures(_Evidence(study, scoring)).result()
 
 
-def is_outdated(study: StudyStore, validation: Validation) -> bool:
-    """Whether its scores, human codes, proxy, groups or dynamics have changed since it was made."""
+def current_validation(study: StudyStore, scoring: Scoring) -> Validation | None:
+    """The stored one, or a new one if its codes, proxy, groups or dynamics have changed since."""
+    if (stored := study.results.load(VALIDATION, Validation, scoring.name)) is None:
+        return None
     try:
-        return _Evidence(study, study.scorings.find(validation.name)).basis != validation.basis
+        evidence = _Evidence(study, scoring)
+        return stored if evidence.basis == stored.basis else _Figures(evidence).result()
     except InputError:  # only drafting transcripts are scored now
-        return True
+        return None
 
 
 class _Evidence:

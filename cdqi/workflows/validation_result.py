@@ -126,7 +126,7 @@ class Validation:
     failures: dict[str, int] = field(default_factory=dict)  # by model and cause
     requests: int = 0  # this and the next are of the run that returned the result
     cost: float | None = 0
-    basis: str = ""  # a digest of what it was computed from, for `is_outdated`
+    basis: str = ""  # a digest of what it was computed from, for `current_validation`
 
     def to_frame(self) -> DataFrame:
         """A row for each standard (people or the proxy), category and rater."""

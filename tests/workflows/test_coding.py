@@ -183,7 +183,7 @@ def test_a_sheet_from_another_sample_or_wording_is_refused(study, sheet):
         import_sheet(study, CodingJob(), path, "B")
     assert import_sheet(study, CodingJob(codebook=key), path, "B").added == 1
     path.write_text("not a workbook")
-    with pytest.raises(InputError, match="has no .item. or .check. column"):
+    with pytest.raises(InputError, match="has no 'item' or 'check' column"):
         import_sheet(study, CodingJob(), path, "B")
 
 

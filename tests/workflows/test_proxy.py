@@ -4,7 +4,7 @@ import re
 import pytest
 
 from cdqi import Study
-from cdqi.errors import InputError
+from cdqi.errors import AwaitingBatch, InputError
 from cdqi.models.spec import parse_model
 from cdqi.store.study import StudyStore
 from cdqi.transcripts.values import Transcript, Turn
@@ -244,3 +244,23 @@ def test_one_coders_labels_are_enough(study, serving, sheet, tmp_path):
 def test_a_sheet_is_never_overwritten(study, sheet):
     with pytest.raises(InputError, match="exists"):
         study.export_windows(sheet)
+
+
+def test_half_price_scoring_and_judging_pause_and_then_give_the_direct_results(
+    serving, scoring, tmp_path
+):
+    server = serving(Judging())
+    meetings = write_meetings(tmp_path / "in", a="11112", b="44111", c="214414", d="1144")
+    direct, batched = Study(tmp_path / "direct"), Study(tmp_path / "batched", half_price=True)
+    for job, figures in (
+        (lambda study: study.score(meetings, **scoring), lambda result: result.transcripts),
+        (lambda study: study.validate(judge=JUDGE, checks="order"), lambda r: (r.proxy, r.checks)),
+    ):
+        server.calls.clear()
+        expected, asked = figures(job(direct)), len(server.calls)
+        server.calls.clear()
+        with pytest.raises(AwaitingBatch):
+            job(batched)
+        server.finish_batches()
+        assert figures(job(batched)) == expected
+        assert [call.batched for call in server.calls] == [True] * asked

@@ -10,7 +10,7 @@ from cdqi.codebooks.files import load_codebook, save_codebook
 from cdqi.errors import InputError
 from cdqi.store.study import StudyStore
 from cdqi.workflows.coding import CodingJob, Sitting, open_assignment
-from cdqi.workflows.validation_figures import is_outdated
+from cdqi.workflows.validation_figures import current_validation
 from tests.simulated import CLEAR, write_codebook, write_corpus
 from tests.workflows import test_validation
 from tests.workflows.test_proxy import JUDGE, grades, write_meetings
@@ -164,22 +164,19 @@ def test_a_sample_is_compared_only_by_the_groups_that_it_was_drawn_for(original,
     assert "would misrepresent other groups" in " ".join(result.notes)
 
 
-def test_an_export_says_when_its_validation_is_out_of_date(study, original, tmp_path):
-    def notes():
-        return " ".join(study.export(tmp_path / "methods.txt", overwrite=True).notes)
-
+def test_an_export_takes_in_codes_made_since_validation(study, original):
     study.validate()
-    assert "cdqi validate" not in notes()
+    before = study.methods()
     code(study, "a", 1, codebook=original[0] / "mine.yaml")
-    assert "cdqi validate" in notes()
+    assert "1 coder" in study.methods() and "1 coder" not in before
 
 
 @pytest.mark.parametrize("change", ["scores", "codes", "proxy"])
-def test_a_stored_result_knows_when_it_is_out_of_date(study, original, tmp_path, change):
+def test_a_stored_result_is_never_given_out_of_date(study, original, tmp_path, change):
     codebook, result = original[0] / "mine.yaml", study.validate(by="transcript")
     study.score(codebook=codebook, panel=PANEL)
     with StudyStore(study.folder) as store:
-        assert not is_outdated(store, result)
+        assert current_validation(store, store.scorings.find()).basis == result.basis
     if change == "scores":
         study.score(write_meetings(tmp_path / "in", late="1234"), codebook=codebook, panel=PANEL)
     elif change == "codes":
@@ -187,4 +184,5 @@ def test_a_stored_result_knows_when_it_is_out_of_date(study, original, tmp_path,
     else:
         study.proxy(JUDGE)
     with StudyStore(study.folder) as store:
-        assert is_outdated(store, result)
+        current = current_validation(store, store.scorings.find())
+    assert current == (None if change == "scores" else study.validate())

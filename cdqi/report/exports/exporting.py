@@ -27,7 +27,6 @@ from cdqi.workflows.codebook_history import Shelf
 from cdqi.workflows.dynamics_result import stored_dynamics
 from cdqi.workflows.proxy_result import PROXY, Proxy
 from cdqi.workflows.scoring_names import edited_since, find_scoring
-from cdqi.workflows.validation_figures import is_outdated
 
 
 @dataclass(frozen=True)
@@ -111,12 +110,6 @@ def export(material: Material, destination: Destination, *, every_scoring: bool)
         destination.require_no_other_exports(names)
     if scores:
         notes += edited_since(scores.study, scores.scoring)
-        validation = scores.validation if tables or "methods" in formats else None
-        if validation and is_outdated(scores.study, validation):
-            notes.append(
-                "The figures on validity are out of date, as the study has changed since. Run "
-                "`cdqi validate` again, and then export."
-            )
     with TemporaryDirectory(prefix=".cdqi-", dir=destination.nearest_folder) as temporary:
         draft = Path(temporary)
         writers = {

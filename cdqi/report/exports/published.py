@@ -15,7 +15,8 @@ from cdqi.tools.scores import Unit
 from cdqi.workflows.coding_files import spelled_out
 from cdqi.workflows.grouping import Grouping
 from cdqi.workflows.score_result import ScoreResult, require_representative, score_result
-from cdqi.workflows.validation_result import VALIDATION, Validation
+from cdqi.workflows.validation_figures import current_validation
+from cdqi.workflows.validation_result import Validation
 
 
 @dataclass(frozen=True)
@@ -51,7 +52,7 @@ class Published:
 
     @cached_property
     def validation(self) -> Validation | None:
-        return self.study.results.load(VALIDATION, Validation, self.scoring.name)
+        return current_validation(self.study, self.scoring)
 
     @cached_property
     def reported_models(self) -> dict[str, list[str]]:

@@ -56,8 +56,4 @@ def sealed_sample(
 
 
 def _gave(run: Run, certificate: Certificate) -> bool:
-    own = run.outcome and run.outcome.codebook.certificate
-    later = {"validity_checked"}  # `validate` may set it afterwards
-    return own is not None and own.model_dump(exclude=later) == certificate.model_dump(
-        exclude=later
-    )
+    return run.outcome is not None and run.outcome.codebook.certificate == certificate

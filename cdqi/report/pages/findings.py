@@ -14,7 +14,6 @@ from cdqi.workflows import comparison
 from cdqi.workflows.dynamics_result import DynamicsResult, stored_dynamics
 from cdqi.workflows.grouping import discussion_fields
 from cdqi.workflows.score_result import TranscriptScore
-from cdqi.workflows.validation_figures import is_outdated
 from cdqi.workflows.validation_result import Validation
 
 
@@ -79,17 +78,13 @@ class Findings:
         """The run that gave `certificate`, if it was in this study."""
         for run in reversed(self.runs.values()):
             given = run.outcome.codebook.certificate if run.outcome else None
-            if given and self.certificate and _result(given) == _result(self.certificate):
+            if given and given == self.certificate:
                 return run
         return None
 
     @property
     def validation(self) -> Validation | None:
         return self.scores.validation if self.scores else None
-
-    @cached_property
-    def validation_is_outdated(self) -> bool:
-        return self.validation is not None and is_outdated(self.study, self.validation)
 
     @cached_property
     def comparison(self) -> comparison.Comparison | None:
@@ -102,8 +97,3 @@ class Findings:
     @cached_property
     def analysed(self) -> frozenset[str]:
         return frozenset(self.dynamics.transcripts.ids if self.dynamics else ())
-
-
-def _result(certificate: Certificate) -> Certificate:
-    """`validate` may mark a certificate after its run."""
-    return certificate.model_copy(update={"validity_checked": False})

@@ -92,7 +92,6 @@ def _missing_steps(found: Findings) -> list[Step]:
             "cdqi validate --judge MODEL",
             "Hold the scores against an independent judge.",
         ),
-        (found.validation_is_outdated, "cdqi validate", "Bring the validity figures up to date."),
         (not found.comparison, "cdqi compare", "Compare two codebooks, after scoring with each."),
         (
             not dynamics or dynamics.method.detect_only,

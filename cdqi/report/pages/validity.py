@@ -29,7 +29,6 @@ def validity_page(found: Findings) -> str:
         found.redaction,
         scored=bool(found.scores),
         validation=validation,
-        is_outdated=found.validation_is_outdated,
         names={each.id: each.name for each in found.codebook.categories} if found.codebook else {},
         proxy_figures=[_against_proxy(found, proxy), _proxy_rhos(found, proxy)] if proxy else [],
         human_figures=_human_figures(found, human) if human else [],

@@ -115,16 +115,15 @@ def test_the_validity_page_equals_validate_and_compare(finished, report):
     assert traces_of(page, "Codebooks compared")[0]["x"] == alphas
 
 
-def test_validity_that_is_out_of_date_says_so(finished, report, tmp_path, monkeypatch):
-    assert "out of date" not in "".join(pages_of(report).values())
+def test_validity_follows_what_has_changed_since(finished, report, tmp_path, monkeypatch):
     monkeypatch.setattr("cdqi.workflows.dynamics.Embedder", HashingEmbedder)
     monkeypatch.setattr("cdqi.workflows.dynamics.open_detector", lambda *_: BecauseDetector())
     study = Study(shutil.copytree(finished.folder, tmp_path / "study"))
     study.dynamics(alpha=0)
-    pages = pages_of(study.report(tmp_path / "r.html").path)
-    assert "out of date" in pages["overview"] and "out of date" in pages["validity"]
+    page = pages_of(study.report(tmp_path / "r.html").path)["validity"]
+    assert page != pages_of(report)["validity"]
     assert study.validate().requests == 0
-    assert "out of date" not in pages_of(study.report(tmp_path / "r.html").path)["validity"]
+    assert page == pages_of(study.report(tmp_path / "r.html").path)["validity"]
 
 
 def test_unjudged_text_is_not_called_free_of_arguments():
