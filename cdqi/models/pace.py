@@ -12,7 +12,7 @@ from cdqi.models.prices import estimate_tokens
 
 _HOSTED_SECONDS = 5  # for one request
 _OPERATIONS_PER_CORE = 7e10  # a second, measured in float32 on AVX2
-_INT8_GAIN = 1.6
+_INT8_GAIN = 1.4
 _CORES_THAT_HELP = 8
 _WRITING_COST = 5  # tokens that could be read in the time, for each token of room in an answer
 
