@@ -158,6 +158,10 @@ def test_a_stopped_run_resumes_and_repeats_only_requests_in_flight(
         return brain(call)
 
     server = serving(slow_halfway)
+    # Left to adapt, the number in flight would depend on the machine's speed.
+    (tmp_path / "study").mkdir()
+    limits = "".join(f'[models."ollama:{name}"]\nconcurrency = 8\n' for name in "ab")
+    (tmp_path / "study" / "study.toml").write_text(limits)
     write_codebook(tmp_path / "mine.yaml", respect=CLEAR)
     words = ["induce", corpus, "--from", "mine.yaml", "--segment-words", "40", "--json"]
     words += ["--panel", "ollama:a,ollama:b", "--tuning-segments", "30", "--sealed-segments", "36"]
