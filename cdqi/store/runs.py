@@ -5,7 +5,7 @@ from dataclasses import astuple, dataclass
 
 from pydantic import BaseModel
 
-from cdqi.codebooks.schema import Category, Codebook
+from cdqi.codebooks.schema import Category, Certificate, Codebook
 from cdqi.store.database import Database
 from cdqi.tools.judgment import Judgment
 from cdqi.tools.transfer import Transfer
@@ -38,6 +38,9 @@ class Run:
     number: int
     name: str
     outcome: Outcome | None  # None until it has finished
+
+    def gave(self, certificate: Certificate) -> bool:
+        return self.outcome is not None and self.outcome.codebook.certificate == certificate
 
 
 class Runs:

@@ -8,7 +8,6 @@ from cdqi.codebooks.schema import Certificate
 from cdqi.report.exports.answers import stored_answers
 from cdqi.report.exports.published import UnitRecord
 from cdqi.report.exports.redaction import Redaction
-from cdqi.store.runs import Run
 from cdqi.store.scorings import KEY_BYTES, Method
 from cdqi.store.study import StudyStore
 from cdqi.tools.scores import STATUSES, ScoreTable, Unit, blank_cells
@@ -26,7 +25,7 @@ def sealed_sample(
 ) -> SealedSample | None:
     """None unless a run of this study gave that certificate."""
     runs = (study.runs.finished(name) for name in study.runs.names())
-    run = next((each for each in runs if each and _gave(each, certificate)), None)
+    run = next((each for each in runs if each and each.gave(certificate)), None)
     if not (run and run.outcome and (judgments := study.runs.judgments(run, "sealed"))):
         return None
     codebook, panel = run.outcome.codebook, certificate.panel
@@ -53,7 +52,3 @@ def sealed_sample(
         for at, unit in enumerate(table.units)
     ]
     return SealedSample(redaction.method(method), table, records)
-
-
-def _gave(run: Run, certificate: Certificate) -> bool:
-    return run.outcome is not None and run.outcome.codebook.certificate == certificate

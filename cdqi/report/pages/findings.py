@@ -77,8 +77,7 @@ class Findings:
     def run(self) -> Run | None:
         """The run that gave `certificate`, if it was in this study."""
         for run in reversed(self.runs.values()):
-            given = run.outcome.codebook.certificate if run.outcome else None
-            if given and given == self.certificate:
+            if self.certificate and run.gave(self.certificate):
                 return run
         return None
 
